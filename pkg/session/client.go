@@ -1,0 +1,58 @@
+package session
+
+import (
+	"io"
+
+	"drupe/pkg/pgerror"
+	"drupe/pkg/types"
+	"drupe/pkg/vector"
+)
+
+// Client is the other end of a session. A failed write is remembered, and is
+// returned by the methods that return an error.
+type Client interface {
+	// Columns announces the rows of a statement of a simple query.
+	Columns(columns []Column)
+	// Rows sends rows from up to but excluding to.
+	Rows(columns []Column, rows *vector.Batch, from, to int, style *types.Style) error
+	// Complete ends a statement with its command tag.
+	Complete(tag string)
+	// Empty stands in for Complete when a query holds no statement.
+	Empty()
+	Notice(notice *pgerror.Error)
+	// ParameterStatus reports the new value of a setting that drivers track.
+	ParameterStatus(name, value string)
+	// CopyIn asks for the data of a COPY. The reader gives io.EOF at its end,
+	// and stops waiting when done is closed.
+	CopyIn(columns int, done <-chan struct{}) io.Reader
+	// CopyOut starts sending the data of a COPY. Each Write is one row, and
+	// Close marks the end of data that is complete.
+	CopyOut(columns int) io.WriteCloser
+}
+
+// Column describes a column of a result.
+type Column struct {
+	Name   string
+	Type   types.Type
+	Format Format
+}
+
+// Format is how a value travels, numbered as in the protocol.
+type Format int16
+
+// The formats.
+const (
+	Text Format = iota
+	Binary
+)
+
+// Status is where a session stands between messages, lettered as in the
+// protocol.
+type Status byte
+
+// The statuses.
+const (
+	Idle          Status = 'I'
+	InBlock       Status = 'T'
+	InFailedBlock Status = 'E'
+)

@@ -1,0 +1,75 @@
+package vector
+
+import "drupe/pkg/types"
+
+// A producer ends a batch when it reaches either bound.
+const (
+	BatchRows  = 4096
+	BatchBytes = 1 << 20
+)
+
+// Batch is some rows, column by column. Its producer owns it, and reuses it
+// for the next batch.
+type Batch struct {
+	Rows    int // there may be rows and no columns, as under count(*)
+	Columns []*Vector
+}
+
+// NewBatch returns an empty batch.
+func NewBatch(columns []types.Type) *Batch {
+	b := &Batch{Columns: make([]*Vector, len(columns))}
+	for i, t := range columns {
+		b.Columns[i] = New(t.Kind)
+	}
+	return b
+}
+
+// Reset empties b and keeps its buffers.
+func (b *Batch) Reset() {
+	b.Rows = 0
+	for _, v := range b.Columns {
+		v.Reset(v.Kind)
+	}
+}
+
+// Size returns roughly the bytes that b's values take.
+func (b *Batch) Size() int {
+	size := 0
+	for _, v := range b.Columns {
+		size += v.Size()
+	}
+	return size
+}
+
+// Full reports whether b has reached a bound.
+func (b *Batch) Full() bool { return b.Rows >= BatchRows || b.Size() >= BatchBytes }
+
+// AppendRow adds a copy of one row.
+func (b *Batch) AppendRow(row ...types.Value) {
+	for i, v := range b.Columns {
+		v.Append(row[i])
+	}
+	b.Rows++
+}
+
+// AppendRows adds copies of the selected rows of src.
+func (b *Batch) AppendRows(src *Batch, sel Selection) {
+	for i, v := range b.Columns {
+		v.AppendRows(src.Columns[i], sel)
+	}
+	b.Rows += sel.Count(src.Rows)
+}
+
+// Select sets b to the selected rows of src, whose bytes it borrows.
+func (b *Batch) Select(src *Batch, sel Selection) {
+	for i, v := range b.Columns {
+		v.Select(src.Columns[i], sel)
+	}
+	b.Rows = sel.Count(src.Rows)
+}
+
+// Source yields batches. Next returns nil after the last, never an empty
+// batch, and may overwrite the batch that it returned before.
+type Source interface {
+	Next() (*Batch, error)
+}
