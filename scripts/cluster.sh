@@ -1,0 +1,352 @@
+#!/usr/bin/env bash
+# Runs a Drupe cluster on this machine.
+#
+# A node is up exactly while it holds the lock on its node.lock: a pid proves nothing, because a
+# killed process can linger as a zombie. A directory is ours exactly if it holds the options file.
+set -euo pipefail
+
+usage() {
+	cat <<'EOF'
+usage: cluster.sh VERB [--dir D] [ARGS]
+
+  start [--port P] [--segments N] [--set name=value]...
+               create the cluster if D is new, and start the nodes that are down
+  stop         shut every node down cleanly
+  status       list the nodes; fails if one is down
+  logs [NODE]  print the logs; NODE is qd, seg0, seg1, ...
+  kill NODE    end a node with SIGKILL
+  psql [ARGS]  run psql on the coordinator
+  env          print the exports that clients need: eval "$(cluster.sh env)"
+  destroy      kill the nodes and delete D
+
+D defaults to .cluster in the repository. A new cluster has 3 segments and port 7100; segment i
+listens on P+2+i. A cluster remembers its options. Waits last up to $CLUSTER_TIMEOUT seconds (30).
+EOF
+}
+
+script=$(realpath -- "${BASH_SOURCE[0]}")
+root=${script%/scripts/*}
+bin=$root/bin
+timeout=${CLUSTER_TIMEOUT:-30}
+dir=$root/.cluster
+port=7100
+segments=3
+settings=()
+
+die() {
+	printf 'cluster.sh: %s\n' "$*" >&2
+	exit 1
+}
+
+# Options
+
+# set_option NAME VALUE checks and applies an option from the command line or the options file.
+set_option() {
+	local i
+	case $1 in
+	port)
+		[[ $2 =~ ^[1-9][0-9]{0,4}$ && $2 -le 65436 ]] || die "--port needs a number from 1 to 65436, not \"$2\""
+		port=$2
+		;;
+	segments)
+		[[ $2 =~ ^[1-9][0-9]?$ && $2 -le 64 ]] || die "--segments needs a number from 1 to 64, not \"$2\""
+		segments=$2
+		;;
+	set)
+		[[ $2 == [!=]*=* && $2 != *$'\n'* ]] || die "--set needs name=value, not \"$2\""
+		for ((i = 0; i < ${#settings[@]}; i++)); do
+			[[ ${settings[i]} != "${2%%=*}="* ]] || break
+		done
+		settings[i]=$2
+		;;
+	*) die "unknown option --$1" ;;
+	esac
+}
+
+set_options() {
+	while (($#)); do
+		case $1 in
+		--*=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" ;;
+		--*)
+			set_option "${1#--}" "${2-}"
+			shift 2
+			;;
+		*) die "unexpected argument \"$1\"" ;;
+		esac
+	done
+}
+
+print_options() {
+	printf 'port %s\nsegments %s\n' "$port" "$segments"
+	((${#settings[@]} == 0)) || printf 'set %s\n' "${settings[@]}"
+}
+
+load_options() {
+	local name value
+	[[ -f $options_file ]] || die "$dir is not a cluster that this script created"
+	while read -r name value; do
+		set_option "$name" "$value"
+	done <"$options_file"
+	list_nodes
+}
+
+# Nodes
+
+# list_nodes fills nodes (the coordinator first) and port_of.
+list_nodes() {
+	local i
+	nodes=(qd)
+	declare -gA port_of=([qd]=$port)
+	for ((i = 0; i < segments; i++)); do
+		nodes+=("seg$i")
+		port_of[seg$i]=$((port + 2 + i))
+	done
+}
+
+check_node() {
+	[[ -n $1 && -n ${port_of[$1]-} ]] || die "no node \"$1\": the nodes are ${nodes[*]}"
+}
+
+is_up() {
+	[[ -e $dir/$1/node.lock ]] && ! flock --nonblock --shared 0 <"$dir/$1/node.lock"
+}
+
+# launch NODE replaces the calling subshell with the node, cut loose from the caller's terminal,
+# working directory and descriptors.
+launch() {
+	local command fd other
+	if [[ $1 == qd ]]; then
+		command=("$bin/qd" run)
+		for other in "${nodes[@]:1}"; do
+			command+=(--segment "127.0.0.1:${port_of[$other]}")
+		done
+	else
+		command=("$bin/qe" --coordinator "127.0.0.1:$port")
+	fi
+	for other in "${settings[@]}"; do
+		command+=(--set "$other")
+	done
+	exec </dev/null >>"$dir/log/$1.log" 2>&1
+	for fd in /proc/self/fd/*; do
+		fd=${fd##*/}
+		((fd <= 2)) || exec {fd}>&-
+	done
+	cd /
+	exec setsid "${command[@]}" --dir "$dir/$1" --listen "127.0.0.1:${port_of[$1]}"
+}
+
+# end_nodes SIGNAL NODE... signals the nodes that are up, and returns when their locks are free.
+end_nodes() {
+	local signal=$1 node pid ending=()
+	for node in "${@:2}"; do
+		is_up "$node" || continue
+		pid=$(<"$dir/$node/node.lock")
+		# SIGCONT lets a suspended node act on the signal. The node may be gone by then.
+		{ kill -s "$signal" "$pid" && kill -s CONT "$pid"; } 2>/dev/null || true
+		ending+=("$node")
+	done
+	for node in "${ending[@]}"; do
+		flock --shared --timeout "$timeout" 0 <"$dir/$node/node.lock" ||
+			die "$node is still running $timeout s after SIG$signal"
+	done
+}
+
+client_env() {
+	client_env=(PGHOST=127.0.0.1 "PGPORT=$port" PGUSER=postgres PGDATABASE=postgres "PGPASSFILE=$dir/pgpass")
+}
+
+# Starting
+
+is_built() {
+	[[ -x $bin/qd && -x $bin/qe && -e $bin/.built ]] &&
+		[[ -z $(find "$root"/{cmd,pkg,go.mod,go.sum} -newer "$bin/.built" ! -name '*_test.go' -print -quit) ]]
+}
+
+build() (
+	is_built && return
+	command -v go >/dev/null || die "Go is needed to build the programs, and is not on PATH"
+	mkdir -p "$bin"
+	exec 8<"$bin"
+	flock 8
+	is_built && return
+	echo "Building the programs (the first time takes a few minutes)..." >&2
+	# The stamp dates from before the build, so that an edit made during it counts as newer.
+	touch "$bin/.building"
+	go build -C "$root" -o bin/ ./cmd/...
+	mv "$bin/.building" "$bin/.built"
+)
+
+# claim_directory makes the directory ours if it is new or empty, and waits for any other start in it.
+claim_directory() {
+	local problem
+	problem=$(mkdir -p "$dir" 2>&1) || die "${problem#mkdir: }"
+	exec 9<"$dir"
+	flock 9
+	if [[ ! -f $options_file ]]; then
+		[[ -z $(ls -A "$dir") ]] || die "$dir is not empty, and is not a cluster that this script created"
+		chmod 700 "$dir"
+		: >"$options_file"
+	fi
+	mkdir -p "$dir/log"
+}
+
+create() {
+	local password
+	"$bin/qd" init --dir "$dir" --segments "$segments"
+	password=$(sed 's/[\\:]/\\&/g' "$dir/password")
+	printf '127.0.0.1:*:*:postgres:%s\n' "$password" >"$dir/pgpass"
+}
+
+# await_queries returns when queries work, and fails as soon as a node that we launched has died.
+await_queries() {
+	local deadline=$((SECONDS + timeout)) node reason status
+	client_env
+	until reason=$(env -i "${client_env[@]}" "$bin/qd" wait --timeout 300ms 2>&1); do
+		for node in "${nodes[@]}"; do
+			if [[ -n ${launched[$node]-} ]] && ! kill -0 "${launched[$node]}" 2>/dev/null; then
+				wait "${launched[$node]}" && status=0 || status=$?
+				unset "launched[$node]"
+				((status != 1)) || die "$node: $(tail -n 1 "$dir/log/$node.log")"
+				die "$node died with status $status: see $dir/log/$node.log"
+			fi
+		done
+		((SECONDS <= deadline)) || die "queries do not work after $timeout s: $reason"
+	done
+}
+
+# abandon undoes a start whose options did not work. Of a new cluster, only the logs remain.
+abandon() {
+	local node
+	kill -s KILL "${launched[@]}" || true
+	wait
+	if $is_new; then
+		for node in "${nodes[@]}"; do
+			rm -rf "${dir:?}/$node"
+		done
+		rm -f "$dir/password" "$dir/pgpass"
+	fi
+} 2>/dev/null
+
+# Verbs
+
+verb_start() {
+	local node old_options old_segments where=''
+	(set_options "$@") # Refuse bad options before anything is built or created.
+	build
+	umask 077
+	claim_directory
+	load_options
+	old_options=$(<"$options_file") old_segments=$segments
+	set_options "$@"
+	list_nodes
+	[[ -z $old_options || $segments == "$old_segments" ]] ||
+		die "this cluster has $old_segments segments, and --segments cannot change that"
+	[[ -z $old_options && ! -e $dir/qd ]] && is_new=true || is_new=false
+
+	declare -gA launched=()
+	if [[ $(print_options) != "$old_options" ]]; then
+		for node in "${nodes[@]}"; do
+			! is_up "$node" || die "$node is running: stop the cluster before changing its options"
+		done
+		trap abandon EXIT
+	fi
+	! $is_new || create
+	for node in "${nodes[@]}"; do
+		is_up "$node" && continue
+		launch "$node" &
+		launched[$node]=$!
+	done
+	await_queries
+	trap - EXIT
+	if [[ $(print_options) != "$old_options" ]]; then
+		print_options >"$options_file.new"
+		sync "$options_file.new"
+		mv "$options_file.new" "$options_file"
+	fi
+
+	[[ $dir == "$root/.cluster" ]] || printf -v where ' --dir %q' "$dir"
+	printf 'Drupe is up on 127.0.0.1:%s (segments: %s). Connect with\n  %q psql%s\n' "$port" "$segments" "$0" "$where"
+}
+
+# The coordinator goes first, so that it can finish its commits on the segments.
+verb_stop() {
+	end_nodes TERM qd
+	end_nodes TERM "${nodes[@]:1}"
+}
+
+verb_status() {
+	local node state result=0
+	for node in "${nodes[@]}"; do
+		if is_up "$node"; then
+			state="up    pid $(<"$dir/$node/node.lock")"
+		else
+			state=down result=1
+		fi
+		printf '%-5s  127.0.0.1:%s  %s\n' "$node" "${port_of[$node]}" "$state"
+	done
+	return "$result"
+}
+
+verb_logs() {
+	if (($#)); then
+		check_node "$1"
+		cat "$dir/log/$1.log"
+	else
+		tail -n +1 "$dir"/log/*.log
+	fi
+}
+
+verb_kill() {
+	check_node "${1-}"
+	end_nodes KILL "$1"
+}
+
+verb_psql() {
+	"$root/scripts/need.sh" postgresql-client
+	client_env
+	# These three would override the cluster's address or password.
+	exec env -u PGHOSTADDR -u PGPASSWORD -u PGSERVICE "${client_env[@]}" psql "$@"
+}
+
+verb_env() {
+	local pair
+	client_env
+	for pair in "${client_env[@]}"; do
+		printf 'export %s=%q\n' "${pair%%=*}" "${pair#*=}"
+	done
+}
+
+verb_destroy() {
+	end_nodes KILL "${nodes[@]}"
+	rm -rf "$dir"
+}
+
+main() {
+	local verb=${1-} args=() max_args
+	case $verb in
+	start | psql) max_args=$# ;;
+	logs | kill) max_args=1 ;;
+	stop | status | env | destroy) max_args=0 ;;
+	help | -h | --help) usage && exit ;;
+	'') usage >&2 && exit 1 ;;
+	*) die "unknown verb \"$verb\": try --help" ;;
+	esac
+	while shift && (($#)); do
+		case $1 in
+		--dir) shift && dir=${1-} ;;
+		--dir=*) dir=${1#*=} ;;
+		*) args+=("$1") ;;
+		esac
+	done
+	((${#args[@]} <= max_args)) || die "unexpected argument \"${args[max_args]}\""
+	[[ -n $dir ]] || die "--dir needs a directory"
+	dir=$(realpath --canonicalize-missing -- "$dir")
+	options_file=$dir/drupe-cluster.options
+	if [[ $verb != start ]]; then
+		[[ -e $dir ]] || die "there is no cluster in $dir: run start first"
+		load_options
+	fi
+	"verb_$verb" "${args[@]}"
+}
+
+main "$@"

@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# usage: need.sh PACKAGE...
+# Installs those of the Debian packages that are missing, or says what to install.
+set -euo pipefail
+
+# have looks for a package's files, so that a copy from another source counts too.
+have() {
+	case $1 in
+	postgresql-client) command -v psql ;;
+	postgresql) compgen -G '/usr/lib/postgresql/*/bin/postgres' ;;
+	ieee-data) test -e /usr/share/ieee-data/oui.csv ;;
+	*) dpkg-query --show --showformat '${Status}' "$1" | grep 'ok installed' ;;
+	esac
+} &>/dev/null
+
+missing=()
+for package; do
+	have "$package" || missing+=("$package")
+done
+((${#missing[@]})) || exit 0
+
+apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120)
+((EUID == 0)) || apt=(sudo "${apt[@]}")
+
+install() {
+	echo "Installing ${missing[*]}..."
+	"${apt[@]}" update || true # One unreachable source need not stop the install.
+	"${apt[@]}" install --yes --no-install-recommends "${missing[@]}"
+}
+
+# Standard input and output belong to the caller's real work.
+if ! command -v apt-get >/dev/null || ! command -v "${apt[0]}" >/dev/null || ! install </dev/null >&2; then
+	echo "need.sh: please install these Debian packages, or their equivalents: ${missing[*]}" >&2
+	exit 1
+fi
