@@ -1,0 +1,121 @@
+// Bench measures Drupe against one PostgreSQL node on the same machine. It alternates between
+// them, so that a change in the machine's load hits both, and fails if their answers differ.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"regexp"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/pflag"
+)
+
+// bench holds the sizes of a run, and the files that it makes.
+type bench struct {
+	rows    int
+	seconds int
+	rounds  int
+	dir     string // temporary
+	pgBin   string // PostgreSQL's programs
+}
+
+func main() {
+	var b bench
+	pattern := pflag.String("run", "", "run only the cases whose names match this `regexp`")
+	pflag.IntVar(&b.rows, "rows", 5_000_000, "rows to load and query")
+	pflag.IntVar(&b.seconds, "seconds", 5, "length of each pgbench run")
+	pflag.IntVar(&b.rounds, "rounds", 3, "measurements of each case on each system")
+	pflag.Parse()
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	err := b.run(ctx, *pattern)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func (b *bench) run(ctx context.Context, pattern string) (err error) {
+	if min(b.rows, b.seconds, b.rounds) < 1 {
+		return errors.New("--rows, --seconds and --rounds must be positive")
+	}
+	match, err := regexp.Compile("(?i)" + pattern)
+	if err != nil {
+		return err
+	}
+	chosen := slices.DeleteFunc(slices.Clone(cases), func(c benchCase) bool { return !match.MatchString(c.name) })
+	if len(chosen) == 0 {
+		return fmt.Errorf("no case matches %q", pattern)
+	}
+	if b.pgBin, err = findPostgres(); err != nil {
+		return err
+	}
+	if b.dir, err = os.MkdirTemp("", "drupe-bench-"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(b.dir)
+
+	drupe, err := b.startDrupe(ctx)
+	if err != nil {
+		return err
+	}
+	defer drupe.close(&err)
+	postgres, err := b.startPostgres(ctx)
+	if err != nil {
+		return err
+	}
+	defer postgres.close(&err)
+
+	b.printHeader(ctx)
+	for _, c := range chosen {
+		servers := []*server{drupe, postgres}
+		if c.drupeOnly {
+			servers = servers[:1]
+		}
+		medians, err := b.measure(ctx, c, servers)
+		if ctx.Err() != nil {
+			return errors.New("interrupted")
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", c.name, err)
+		}
+		printRow(c, medians)
+	}
+	return nil
+}
+
+// measure runs a case on the servers in turn, and returns the median of each.
+func (b *bench) measure(ctx context.Context, c benchCase, servers []*server) ([]float64, error) {
+	values := make([][]float64, len(servers))
+	var first sample
+	for round := range b.rounds {
+		for i, s := range servers {
+			got, err := c.measure(ctx, s)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", s.name, err)
+			}
+			if round == 0 && i == 0 {
+				first = got
+			} else if got.answer != first.answer {
+				return nil, fmt.Errorf("%s answered\n%s\nbut %s answered\n%s", servers[0].name, first.answer, s.name, got.answer)
+			}
+			values[i] = append(values[i], got.value)
+		}
+	}
+	medians := make([]float64, len(servers))
+	for i := range servers {
+		medians[i] = median(values[i])
+	}
+	return medians, nil
+}
+
+func median(values []float64) float64 {
+	slices.Sort(values)
+	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
+}

@@ -1,0 +1,113 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+const (
+	salesColumns = "id bigint, customer int, region int, amount numeric(12,2), day date, note text"
+	salesFile    = "sales.csv"
+)
+
+// writeSales writes the same rows in every run, unless the file exists: a million customers,
+// 100 regions, five years, and 10,000 notes of 6 to 13 letters.
+func (b *bench) writeSales() error {
+	f, err := os.OpenFile(filepath.Join(b.dir, salesFile), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if errors.Is(err, os.ErrExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	r := rand.New(rand.NewPCG(1, 2))
+	notes := make([][]byte, 10_000)
+	for i := range notes {
+		for range 6 + r.IntN(8) {
+			notes[i] = append(notes[i], byte('a'+r.IntN(16)))
+		}
+	}
+	w := bufio.NewWriter(f)
+	for id := 1; id <= b.rows; id++ {
+		day := time.Date(2020, 1, 1+r.IntN(5*365), 0, 0, 0, 0, time.UTC)
+		fmt.Fprintf(w, "%d,%d,%d,%d.%02d,%s,%s\n", id, r.IntN(1_000_000), r.IntN(100),
+			r.IntN(10_000), r.IntN(100), day.Format(time.DateOnly), notes[r.IntN(len(notes))])
+	}
+	// Synced now, its write-back cannot slow the first load.
+	return errors.Join(w.Flush(), f.Sync(), f.Close())
+}
+
+// copyFrom measures psql's \copy into an empty sales table.
+func copyFrom(ctx context.Context, s *server) (sample, error) {
+	if err := errors.Join(s.writeSales(), s.recreate(ctx, "sales", salesColumns)); err != nil {
+		return sample{}, err
+	}
+	start := time.Now()
+	tag, err := s.client(ctx, "psql", "--no-psqlrc", "--command", `\copy sales FROM `+salesFile+` (FORMAT csv)`)
+	result := sample{value: time.Since(start).Seconds(), answer: tag}
+	if err == nil && s.settle != nil {
+		_, err = s.exec(ctx, s.settle...)
+	}
+	s.loaded = err == nil
+	return result, err
+}
+
+func (s *server) needSales(ctx context.Context) (err error) {
+	if !s.loaded {
+		_, err = copyFrom(ctx, s)
+	}
+	return err
+}
+
+// query measures the median of three runs, so that a cold first one does not count.
+func query(sql string) measurement {
+	return func(ctx context.Context, s *server) (sample, error) {
+		if err := s.needSales(ctx); err != nil {
+			return sample{}, err
+		}
+		return s.exec(ctx, sql, sql, sql)
+	}
+}
+
+// copyTo measures the export of the sales table.
+func copyTo(ctx context.Context, s *server) (sample, error) {
+	if err := s.needSales(ctx); err != nil {
+		return sample{}, err
+	}
+	conn, err := pgconn.ConnectConfig(ctx, s.config)
+	if err != nil {
+		return sample{}, err
+	}
+	defer conn.Close(ctx)
+	var sum rowChecksum
+	start := time.Now()
+	tag, err := conn.CopyTo(ctx, &sum, "COPY sales TO STDOUT (FORMAT csv)")
+	return sample{value: time.Since(start).Seconds(), answer: fmt.Sprint(tag, ", checksum ", sum.total)}, err
+}
+
+// rowChecksum is a checksum of lines that ignores their order.
+type rowChecksum struct {
+	total uint64
+	line  uint32 // of the line so far
+}
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+func (c *rowChecksum) Write(data []byte) (int, error) {
+	for line := range bytes.Lines(data) {
+		c.line = crc32.Update(c.line, castagnoli, line)
+		if line[len(line)-1] == '\n' {
+			c.total, c.line = c.total+uint64(c.line), 0
+		}
+	}
+	return len(data), nil
+}

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"drupe/regress/cluster"
+)
+
+// server is a running Drupe cluster or PostgreSQL node.
+type server struct {
+	*bench
+	name    string
+	config  *pgconn.Config
+	env     []string // with which psql and pgbench connect
+	settle  []string // statements that finish a load's deferred work, outside any measurement
+	loaded  bool     // whether the sales table is filled
+	cluster *cluster.Cluster
+	destroy func() error
+}
+
+func (b *bench) startDrupe(ctx context.Context) (*server, error) {
+	c, err := cluster.New(ctx)
+	if err != nil {
+		return nil, err
+	}
+	config, err := c.Config(cluster.QD)
+	if err != nil {
+		return nil, errors.Join(err, c.Destroy())
+	}
+	return &server{bench: b, name: "Drupe", config: &config.Config, env: c.Env(), cluster: c, destroy: c.Destroy}, nil
+}
+
+// close destroys the server, and adds any failure to *err.
+func (s *server) close(err *error) { *err = errors.Join(*err, s.destroy()) }
+
+// exec runs statements on a new connection. It returns the rows of the last as text, and the
+// median of their times.
+func (s *server) exec(ctx context.Context, statements ...string) (sample, error) {
+	conn, err := pgconn.ConnectConfig(ctx, s.config)
+	if err != nil {
+		return sample{}, err
+	}
+	defer conn.Close(ctx)
+	var seconds []float64
+	var results []*pgconn.Result
+	for _, sql := range statements {
+		start := time.Now()
+		if results, err = conn.Exec(ctx, sql).ReadAll(); err != nil {
+			return sample{}, fmt.Errorf("%s: %w", sql, err)
+		}
+		seconds = append(seconds, time.Since(start).Seconds())
+	}
+	var rows []string
+	for _, row := range results[0].Rows {
+		rows = append(rows, string(bytes.Join(row, []byte("|"))))
+	}
+	return sample{value: median(seconds), answer: strings.Join(rows, "\n")}, nil
+}
+
+// recreate makes an empty table. Drupe distributes it by its first column.
+func (s *server) recreate(ctx context.Context, table, columns string) error {
+	_, err := s.exec(ctx, "DROP TABLE IF EXISTS "+table, "CREATE TABLE "+table+" ("+columns+")")
+	return err
+}
+
+// wantRows checks that no acknowledged row is missing.
+func (s *server) wantRows(ctx context.Context, table string, want int) error {
+	got, err := s.exec(ctx, "SELECT count(*) FROM "+table)
+	if err == nil && got.answer != fmt.Sprint(want) {
+		return fmt.Errorf("%s has %s rows, and should have %d", table, got.answer, want)
+	}
+	return err
+}
+
+// client runs psql or pgbench, in the directory that holds their input files.
+func (s *server) client(ctx context.Context, program string, args ...string) (string, error) {
+	cmd := exec.CommandContext(ctx, filepath.Join(s.pgBin, program), args...)
+	cmd.Dir, cmd.Env = s.dir, s.env
+	return output(cmd)
+}
+
+func output(cmd *exec.Cmd) (string, error) {
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		return "", fmt.Errorf("%s: %w\n%s", filepath.Base(cmd.Path), err, out)
+	}
+	return strings.TrimSpace(string(out)), nil
+}
