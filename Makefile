@@ -1,0 +1,43 @@
+# make regress [FILE=name] [UPDATE=1] [DIR=cluster]  the SQL and isolation files: one of them,
+#                                                    rewriting expected output, on a running cluster
+# make bench [ARGS='--run copy --rows 500000']       Drupe against PostgreSQL; see ARGS=--help
+FILE :=
+UPDATE :=
+DIR :=
+ARGS :=
+
+LINT_VERSION := v2.15.0
+LINT := bin/tools/$(LINT_VERSION)/golangci-lint
+RACE_PACKAGES := cdbtm dispatch xact lock snapshot twophase distributedlog clog heap store
+
+name = $(basename $(notdir $(FILE)))
+
+.PHONY: build test regress lint race bench
+
+build:
+	go build -o bin/ ./cmd/...
+
+# -count=1: Go's test cache cannot see that the regression tests depend on the programs.
+test: build
+	scripts/need.sh postgresql-client ieee-data
+	go test -count=1 ./...
+
+regress: build
+	$(if $(FILE),$(if $(wildcard regress/*/$(name).sql),,$(error no regression file is named $(name).sql)))
+	scripts/need.sh postgresql-client ieee-data
+	go test -count=1 ./regress -run '^Test(SQL|Isolation)$$$(if $(FILE),/^$(name)$$)' \
+		$(if $(UPDATE),-update) $(if $(DIR),-dir "$$(realpath '$(DIR)')")
+
+lint: $(LINT)
+	$(LINT) run ./...
+	go vet ./...
+
+race:
+	go test -race $(RACE_PACKAGES:%=./pkg/%/...)
+
+bench: build
+	scripts/need.sh postgresql
+	go run ./bench $(ARGS)
+
+$(LINT):
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
