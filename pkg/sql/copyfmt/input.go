@@ -1,0 +1,60 @@
+package copyfmt
+
+import (
+	"errors"
+	"io"
+	"slices"
+
+	"drupe/pkg/vector"
+)
+
+const (
+	minReadBytes   = 8 << 10
+	blockBytes     = 512 << 10
+	maxRecordBytes = 64 << 20
+)
+
+// input is a window on the data. Values that are not a plain part of it go
+// behind it in the same buffer, so a vector can point at both.
+type input struct {
+	source   io.Reader
+	buf      []byte
+	pos, end int // buf[pos:end] is yet to be split
+	eof      bool
+}
+
+// fill drops what has been split, and reads until it holds size bytes or all
+// that there are. The buffer grows only as they arrive.
+func (in *input) fill(size int) error {
+	in.end, in.pos = copy(in.buf, in.buf[in.pos:in.end]), 0
+	in.buf = in.buf[:in.end]
+	for in.end < size && !in.eof {
+		if in.end == cap(in.buf) {
+			in.buf = slices.Grow(in.buf, min(max(in.end, minReadBytes), size-in.end))
+		}
+		n, err := in.source.Read(in.buf[in.end:min(cap(in.buf), size)])
+		in.end += n
+		in.buf = in.buf[:in.end]
+		if in.eof = errors.Is(err, io.EOF); err != nil && !in.eof {
+			return err
+		}
+	}
+	return nil
+}
+
+func (in *input) buffered() int { return in.end - in.pos }
+
+// peek returns byte i, or zero past the end.
+func (in *input) peek(i int) byte {
+	if i < in.end {
+		return in.buf[i]
+	}
+	return 0
+}
+
+func (in *input) bytes(s vector.Span) []byte { return in.buf[s.Off : s.Off+s.Len : s.Off+s.Len] }
+
+// since returns the span of what has been appended to the buffer from start.
+func (in *input) since(start int) vector.Span {
+	return vector.Span{Off: uint32(start), Len: uint32(len(in.buf) - start)}
+}
