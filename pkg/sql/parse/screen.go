@@ -1,0 +1,84 @@
+package parse
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"drupe/pkg/pgerror"
+)
+
+// A tree takes a few hundred bytes a token, so its size needs its own bound.
+const (
+	maxBytes  = 32 << 20
+	maxTokens = 5_000_000
+)
+
+// checkText refuses what is too long, or is not UTF-8 without zero bytes.
+func checkText(text string) error {
+	if len(text) > maxBytes {
+		return pgerror.New(pgerror.ProgramLimitExceeded, "statement is too long").
+			WithDetail("It has %d bytes, and the limit is %d.", len(text), maxBytes).
+			WithHint("Use COPY to load many rows.")
+	}
+	if utf8.ValidString(text) && strings.IndexByte(text, 0) < 0 {
+		return nil
+	}
+	for {
+		r, size := utf8.DecodeRuneInString(text)
+		if r == 0 || r == utf8.RuneError && size == 1 {
+			return pgerror.New(pgerror.CharacterNotInRepertoire,
+				`invalid byte sequence for encoding "UTF8": 0x%02x`, text[0])
+		}
+		text = text[size:]
+	}
+}
+
+// screen refuses what the C parser must not be given, and finds the
+// DISTRIBUTED clauses.
+func screen(text string) ([]*Distribution, error) {
+	var (
+		l       = lexer{text: text}
+		depth   gauge
+		clauses []*Distribution
+		verb    = semicolon // the statement's first token
+		hasBody bool        // a CREATE has got past its name
+	)
+	for range maxTokens {
+		t := l.next()
+		if !depth.add(t.kind) {
+			return nil, tooDeep().At(t.start)
+		}
+		if verb == semicolon || t.kind == semicolon {
+			verb, hasBody = t.kind, false
+		}
+		switch t.kind {
+		case endOfText:
+			return clauses, nil
+		case junkNumber: // later grammars read 0x1F and 1_000
+			return nil, pgerror.New(pgerror.SyntaxError,
+				`trailing junk after numeric literal at or near "%s"`, l.spelling(t)).At(t.start)
+		case rightParen, wordAs:
+			hasBody = verb == wordCreate
+		case wordDistributed:
+			if len(depth.outer) > 0 || !hasBody && verb != wordAlter {
+				continue
+			}
+			switch clause, err := l.distribution(t); {
+			case err != nil:
+				return nil, err
+			case clause != nil && verb == wordAlter:
+				return nil, pgerror.Unsupported("ALTER TABLE ... SET DISTRIBUTED").At(t.start)
+			case clause != nil:
+				clauses, hasBody = append(clauses, clause), false
+			}
+		default:
+		}
+	}
+	return nil, pgerror.New(pgerror.ProgramLimitExceeded, "statement is too long").
+		WithDetail("The limit is %d tokens.", maxTokens).WithHint("Use COPY to load many rows.")
+}
+
+func tooDeep() *pgerror.Error {
+	return pgerror.New(pgerror.StatementTooComplex, "statement is nested too deeply").
+		WithDetail("Operators, parentheses, joins and set operations may nest at most %d levels.", maxDepth)
+}
