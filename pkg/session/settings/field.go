@@ -1,0 +1,94 @@
+package settings
+
+import (
+	"slices"
+	"strings"
+
+	"drupe/pkg/pgerror"
+)
+
+// field ties a setting to its place in Values.
+type field struct {
+	set  func(v *Values, name, text string) error
+	show func(v *Values) string
+	copy func(to, from *Values)
+}
+
+// syntax is how values of one type are spelled.
+type syntax[T any] struct {
+	parse  func(name, text string) (T, error)
+	format func(T) string
+}
+
+func stored[T any](at func(*Values) *T, s syntax[T]) field {
+	return field{
+		set: func(v *Values, name, text string) (err error) {
+			*at(v), err = s.parse(name, text)
+			return err
+		},
+		show: func(v *Values) string { return s.format(*at(v)) },
+		copy: func(to, from *Values) { *at(to) = *at(from) },
+	}
+}
+
+// only is a setting of which one value is supported, so nothing is stored.
+func only[T comparable](supported T, s syntax[T]) field {
+	return field{
+		set: func(_ *Values, name, text string) error {
+			value, err := s.parse(name, text)
+			if err == nil && value != supported {
+				return pgerror.Unsupported("%s = %s", name, s.format(value))
+			}
+			return err
+		},
+		show: func(*Values) string { return s.format(supported) },
+		copy: func(_, _ *Values) {},
+	}
+}
+
+func text[T ~string](at func(*Values) *T, parse func(name, text string) (T, error)) field {
+	return stored(at, syntax[T]{parse, func(value T) string { return string(value) }})
+}
+
+func boolean(at func(*Values) *bool) field { return stored(at, booleans) }
+
+var booleans = syntax[bool]{
+	parse: func(name, text string) (bool, error) {
+		switch word := strings.ToLower(text); {
+		case word == "":
+		case word == "1" || word == "on" || strings.HasPrefix("true", word) || strings.HasPrefix("yes", word):
+			return true, nil
+		case word == "0" || word == "of" || word == "off" || strings.HasPrefix("false", word) || strings.HasPrefix("no", word):
+			return false, nil
+		}
+		return false, pgerror.New(pgerror.InvalidParameterValue, `parameter "%s" requires a Boolean value`, name)
+	},
+	format: func(on bool) string {
+		if on {
+			return "on"
+		}
+		return "off"
+	},
+}
+
+func enum[T ~string](at func(*Values) *T, values ...T) field { return stored(at, choices(values...)) }
+
+func choices[T ~string](values ...T) syntax[T] {
+	return syntax[T]{
+		parse: func(name, text string) (T, error) {
+			if value := T(strings.ToLower(text)); slices.Contains(values, value) {
+				return value, nil
+			}
+			words := make([]string, len(values))
+			for i, value := range values {
+				words[i] = string(value)
+			}
+			return "", invalidValue(name, text).WithHint("Available values: %s.", strings.Join(words, ", "))
+		},
+		format: func(value T) string { return string(value) },
+	}
+}
+
+func invalidValue(name, text string) *pgerror.Error {
+	return pgerror.New(pgerror.InvalidParameterValue, `invalid value for parameter "%s": "%s"`, name, text)
+}
