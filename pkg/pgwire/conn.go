@@ -1,0 +1,149 @@
+package pgwire
+
+// One goroutine reads and writes a connection. Others only move its deadlines,
+// to wake that goroutine.
+//
+// A message is buffered whole before it is decoded. So an interrupted read or a
+// malformed message never loses the place in the stream, and pgproto3 neither
+// waits nor sees a length that has not been checked.
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"net"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/go-hclog"
+	"github.com/jackc/pgproto3/v2"
+
+	"drupe/pkg/pgerror"
+)
+
+const (
+	headerBytes     = 5 // a message's type and length
+	maxLoginBytes   = 10_000
+	maxMessageBytes = 65 << 20  // the largest value, and room for what goes with it
+	maxRowBytes     = 256 << 20 // a bytea doubles as text
+	flushBytes      = 64 << 10
+)
+
+// errGone ends a connection whose client has left or is not listening.
+var errGone = pgerror.New(pgerror.ConnectionFailure, "connection to client lost").As(pgerror.Fatal)
+
+type conn struct {
+	ctx     context.Context
+	socket  net.Conn
+	log     hclog.Logger
+	in      input
+	decoder *pgproto3.Backend
+	out     []byte
+	// broken is the reason why the connection cannot go on, once there is one.
+	broken error
+
+	session Session
+	// skipping is set from an error in the extended protocol until Sync.
+	skipping bool
+	copying  *copyReader
+}
+
+func newConn(ctx context.Context, socket net.Conn, log hclog.Logger) *conn {
+	c := &conn{ctx: ctx, socket: socket, log: log, in: input{source: socket}}
+	c.decoder = pgproto3.NewBackend(&c.in, nil)
+	return c
+}
+
+// interrupt wakes the connection because its context has ended.
+func (c *conn) interrupt() {
+	_ = c.socket.SetReadDeadline(time.Now())
+	_ = c.socket.SetWriteDeadline(time.Now().Add(farewellTimeout))
+}
+
+// setDeadline moves both deadlines, without undoing an interrupt.
+func (c *conn) setDeadline(t time.Time) {
+	_ = c.socket.SetDeadline(t) // a dead socket shows at its next use
+	if c.ctx.Err() != nil {
+		c.interrupt()
+	}
+}
+
+// await buffers the next message, whose type must be one of those expected, and
+// returns its type and size. Any error is fatal.
+func (c *conn) await(expected string, maxBytes int) (kind byte, size int, err error) {
+	header, err := c.in.peek(headerBytes)
+	if err != nil {
+		return 0, 0, errGone
+	}
+	kind, length := header[0], int(binary.BigEndian.Uint32(header[1:]))
+	switch {
+	case !isOneOf(kind, expected):
+		return 0, 0, violation("invalid frontend message type %d", kind).As(pgerror.Fatal)
+	case length < 4:
+		return 0, 0, violation("invalid message length").As(pgerror.Fatal)
+	case length > maxBytes:
+		return 0, 0, violation("invalid message length").As(pgerror.Fatal).
+			WithDetail("The message has %d bytes, and the limit is %d.", length, maxBytes)
+	}
+	if _, err := c.in.peek(1 + length); err != nil {
+		return 0, 0, errGone
+	}
+	return kind, 1 + length, nil
+}
+
+// decode takes a buffered message. pgproto3 panics on some that are too short.
+func decode(receive func() (pgproto3.FrontendMessage, error)) (msg pgproto3.FrontendMessage, err error) {
+	defer func() {
+		if recover() != nil || err != nil {
+			msg, err = nil, violation("invalid message format")
+		}
+	}()
+	return receive()
+}
+
+// put takes the result of encoding a message onto c.out.
+func (c *conn) put(out []byte, err error) {
+	if err != nil {
+		c.broken = pgerror.New(pgerror.ProgramLimitExceeded, "cannot send a message: %v", err).As(pgerror.Fatal)
+		return
+	}
+	if c.out = out; len(out) >= flushBytes {
+		c.flush()
+	}
+}
+
+// begin starts a message that pgproto3 lacks, or could not encode without a copy.
+func (c *conn) begin(kind byte) []byte { return append(c.out, kind, 0, 0, 0, 0) }
+
+// finish ends the message that begin started.
+func (c *conn) finish(out []byte) {
+	binary.BigEndian.PutUint32(out[len(c.out)+1:], uint32(len(out)-len(c.out)-1))
+	c.put(out, nil)
+}
+
+func (c *conn) flush() {
+	if len(c.out) > 0 && !errors.Is(c.broken, errGone) {
+		if _, err := c.socket.Write(c.out); err != nil {
+			c.broken = errGone
+		}
+	}
+	if c.out = c.out[:0]; cap(c.out) > maxIdleBytes {
+		c.out = nil
+	}
+}
+
+// farewell tells the client why its connection ends, if it may be listening.
+func (c *conn) farewell(err error) {
+	if c.ctx.Err() != nil {
+		err = pgerror.New(pgerror.AdminShutdown, "terminating connection due to administrator command")
+	} else if errors.Is(err, errGone) {
+		return
+	} else {
+		c.log.Info("closing a connection", "client", c.socket.RemoteAddr(), "reason", hclog.Quote(err.Error()))
+	}
+	c.setDeadline(time.Now().Add(farewellTimeout))
+	c.sendError(pgerror.From(err).As(pgerror.Fatal))
+	c.flush()
+}
+
+func isOneOf(kind byte, kinds string) bool { return strings.IndexByte(kinds, kind) >= 0 }
