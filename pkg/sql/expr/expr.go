@@ -1,5 +1,11 @@
 // Package expr types and evaluates scalar expressions and aggregates over
 // column batches.
+//
+// A Typer builds expressions by PostgreSQL's rules, from one table of
+// functions, operators and casts. Each entry of the table has a body that works
+// on one row, and that body is its definition. A few also have a kernel, a loop
+// over whole vectors. A kernel never raises an error: when it meets anything
+// unusual it gives up, and the body redoes the batch.
 package expr
 
 import (
@@ -21,7 +27,10 @@ const (
 	And              // of any number of Args
 	Or               // of any number of Args
 	Not
-	In // whether Args[0] equals one of the other Args, which all have its kind
+	In       // whether Args[0] equals one of the other Args, which all have its kind
+	Case     // pairs of a condition and a result, then the default result
+	Switch   // a subject, pairs of a value of its kind and a result, then the default result
+	Coalesce // the first of Args that is not NULL
 )
 
 // Expr is a node of a typed expression. It is plain data, so that it can be
@@ -34,6 +43,15 @@ type Expr struct {
 	Value types.Value
 	Func  FuncID
 }
+
+// NewConst returns a constant. A string literal or a bare NULL is Unknown.
+func NewConst(t types.Type, value types.Value) *Expr { return &Expr{Op: Const, Type: t, Value: value} }
+
+// NewColumn returns a reference to a column of the input.
+func NewColumn(index int, t types.Type) *Expr { return &Expr{Op: Column, Type: t, Index: index} }
+
+// NewParam returns a reference to a parameter, counted from zero.
+func NewParam(index int, t types.Type) *Expr { return &Expr{Op: Param, Type: t, Index: index} }
 
 // FuncID is a position in the table of functions.
 type FuncID uint16

@@ -1,0 +1,143 @@
+package expr
+
+import (
+	"drupe/pkg/types"
+	"drupe/pkg/vector"
+)
+
+// Volatility says how long a result holds. Greater is less stable.
+type Volatility uint8
+
+// The volatilities.
+const (
+	Immutable Volatility = iota // for ever
+	Stable                      // for one run of a statement
+	Volatile                    // for one call
+)
+
+// syntax is how a call is written, and so which name space it is in.
+type syntax uint8
+
+const (
+	asFunction  syntax = iota // lower(a)
+	asOperator                // a + b, -a
+	asKeyword                 // a IS NULL, a IS DISTINCT FROM b
+	asSpecial                 // NULLIF(a, b)
+	asCast                    // a::text
+	asAggregate               // sum(a), which has no body
+)
+
+// anyKind stands for an argument of any kind, or a result that the Typer picks.
+const anyKind types.Kind = 255
+
+var (
+	integerKinds = []types.Kind{types.Int2, types.Int4, types.Int8}
+	floatKinds   = []types.Kind{types.Float4, types.Float8}
+	// numberKinds are in the order in which they convert implicitly.
+	numberKinds = []types.Kind{types.Int2, types.Int4, types.Int8, types.Numeric, types.Float4, types.Float8}
+	stringKinds = []types.Kind{types.Text, types.Varchar, types.Bpchar, types.Name}
+	// timeKinds are in the order in which they convert implicitly.
+	timeKinds = []types.Kind{types.Date, types.Timestamp, types.Timestamptz}
+)
+
+// signature lists the kinds of a function's arguments.
+type signature []types.Kind
+
+// function is an entry in the table of functions, operators and casts.
+type function struct {
+	name   string
+	syntax syntax
+	args   signature
+	result types.Kind
+	body   body
+	kernel kernel
+
+	volatility Volatility
+	variadic   bool // takes one or more of its only argument
+	takesNulls bool // otherwise a NULL argument gives NULL without a call
+	session    bool // uses Env.Session
+
+	comparison Comparison // of a comparison operator
+	coercion   Coercion   // of a cast: the weakest that allows it
+	relabels   bool       // a cast that leaves the representation alone
+}
+
+// body computes one row. The result may share bytes with args or c.buf.
+type body func(c *call, args []types.Value) (types.Value, error)
+
+// kernel fills out with what the body would give, or reports that it cannot.
+// Unless the function takes NULLs, the caller marks them afterwards.
+type kernel func(c *call, out *vector.Vector, args []*vector.Vector) bool
+
+// call is what one call site keeps between rows.
+type call struct {
+	expr *Expr
+	env  *Env
+	buf  []byte
+}
+
+// kind returns the kind of argument i.
+func (c *call) kind(i int) types.Kind { return c.expr.Args[i].Type.Kind }
+
+// keep returns b, which was appended to c.buf[:0], and keeps it for reuse.
+func (c *call) keep(b []byte) (types.Value, error) {
+	c.buf = b
+	return types.Value{Bytes: b}, nil
+}
+
+// registry is the table of functions. It is filled in a fixed order, so a
+// FuncID means the same on every node.
+type registry struct {
+	entries   []*function
+	overloads map[overloadKey][]FuncID
+	casts     map[[2]types.Kind]FuncID
+}
+
+type overloadKey struct {
+	syntax syntax
+	name   string
+}
+
+var builtins = newRegistry()
+
+func newRegistry() *registry {
+	r := &registry{overloads: map[overloadKey][]FuncID{}, casts: map[[2]types.Kind]FuncID{}}
+	r.declareCasts()
+	r.declarePredicates()
+	r.declareAggregates()
+	r.declareIntegers()
+	r.declareNumerics()
+	r.declareFloats()
+	//DECLS
+	return r
+}
+
+func (r *registry) add(s syntax, name string, args signature, result types.Kind, b body) *function {
+	f := &function{name: name, syntax: s, args: args, result: result, body: b}
+	key := overloadKey{s, name}
+	r.overloads[key] = append(r.overloads[key], FuncID(len(r.entries)))
+	r.entries = append(r.entries, f)
+	return f
+}
+
+func (r *registry) function(name string, args signature, result types.Kind, b body) *function {
+	return r.add(asFunction, name, args, result, b)
+}
+
+func (r *registry) operator(name string, args signature, result types.Kind, b body) *function {
+	return r.add(asOperator, name, args, result, b)
+}
+
+// only returns the entry for a name that is not overloaded.
+func (r *registry) only(s syntax, name string) FuncID { return r.overloads[overloadKey{s, name}][0] }
+
+func (f *function) with(k kernel) *function   { f.kernel = k; return f }
+func (f *function) is(v Volatility) *function { f.volatility = v; return f }
+func (f *function) onNulls() *function        { f.takesNulls = true; return f }
+
+// function returns the entry that a Call applies.
+func (e *Expr) function() *function { return builtins.entries[e.Func] }
+
+func newCall(id FuncID, t types.Type, args ...*Expr) *Expr {
+	return &Expr{Op: Call, Type: t, Func: id, Args: args}
+}

@@ -1,0 +1,93 @@
+package expr
+
+import (
+	"math"
+
+	"drupe/pkg/types"
+	"drupe/pkg/vector"
+)
+
+func (r *registry) declareNumerics() {
+	const k = types.Numeric
+	one, two, withScale := signature{k}, signature{k, k}, signature{k, types.Int4}
+	r.operator("+", two, k, binary(types.AddNumeric)).with(addKernel(1))
+	r.operator("-", two, k, binary(types.SubNumeric)).with(addKernel(-1))
+	r.operator("*", two, k, binary(types.MulNumeric)).with(multiplyKernel)
+	r.operator("/", two, k, binary(types.DivNumeric))
+	r.operator("%", two, k, binary(types.ModNumeric))
+	r.operator("^", two, k, binary(types.PowerNumeric))
+	r.operator("+", one, k, identity)
+	r.operator("-", one, k, infallible(types.NegNumeric))
+	r.operator("@", one, k, infallible(types.AbsNumeric))
+
+	r.function("mod", two, k, binary(types.ModNumeric))
+	r.function("power", two, k, binary(types.PowerNumeric))
+	r.function("pow", two, k, binary(types.PowerNumeric))
+	r.function("abs", one, k, infallible(types.AbsNumeric))
+	r.function("sign", one, k, infallible(types.SignNumeric))
+	r.function("sqrt", one, k, unary(types.SqrtNumeric))
+	r.function("ceil", one, k, unary(types.CeilNumeric))
+	r.function("ceiling", one, k, unary(types.CeilNumeric))
+	r.function("floor", one, k, unary(types.FloorNumeric))
+	for _, args := range []signature{one, withScale} {
+		r.function("round", args, k, toScale(types.RoundNumeric))
+		r.function("trunc", args, k, toScale(types.TruncNumeric))
+	}
+}
+
+func infallible(f func(types.Value) types.Value) body {
+	return func(_ *call, a []types.Value) (types.Value, error) { return f(a[0]), nil }
+}
+
+func unary(f func(types.Value) (types.Value, error)) body {
+	return func(_ *call, a []types.Value) (types.Value, error) { return f(a[0]) }
+}
+
+func binary(f func(a, b types.Value) (types.Value, error)) body {
+	return func(_ *call, a []types.Value) (types.Value, error) { return f(a[0], a[1]) }
+}
+
+func toScale(f func(x types.Value, scale int) (types.Value, error)) body {
+	return func(_ *call, a []types.Value) (types.Value, error) {
+		if len(a) == 1 {
+			return f(a[0], 0)
+		}
+		return f(a[0], int(a[1].Int))
+	}
+}
+
+// maxKernelScale is the greatest power of ten that an int64 holds.
+const maxKernelScale = 18
+
+func powerOfTen(n int16) int64 { return int64(math.Pow10(int(n))) }
+
+// scaleUp appends zeros to x, if it has room.
+func scaleUp(x int64, digits int16) (int64, bool) {
+	if digits > maxKernelScale {
+		return 0, false
+	}
+	x, overflow := multiply(x, powerOfTen(digits))
+	return x, overflow == 0
+}
+
+// alignScales returns the factors that bring two vectors of integers to the
+// greater of their scales, if no product would overflow.
+func alignScales(a, b *vector.Vector) (aFactor, bFactor int64, ok bool) {
+	if a.Form != types.Ints || b.Form != types.Ints {
+		return 0, 0, false
+	}
+	scale := max(a.Scale, b.Scale)
+	if !hasRoom(a.Ints, scale-a.Scale) || !hasRoom(b.Ints, scale-b.Scale) {
+		return 0, 0, false
+	}
+	return powerOfTen(scale - a.Scale), powerOfTen(scale - b.Scale), true
+}
+
+// hasRoom reports whether all xs can surely be scaled up by so many digits.
+func hasRoom(xs []int64, digits int16) bool {
+	if digits == 0 {
+		return true
+	}
+	_, ok := scaleUp(^magnitude(xs), digits)
+	return ok
+}

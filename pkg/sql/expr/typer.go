@@ -1,0 +1,154 @@
+package expr
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"drupe/pkg/pgerror"
+	"drupe/pkg/types"
+)
+
+// Typer builds the expressions of one statement. Its methods leave their
+// arguments alone, except where they say so.
+type Typer struct {
+	// Params holds the parameters' types. One that is Unknown, or past the end,
+	// is filled in when it is first cast.
+	Params []types.Type
+	// Style is for reading literals.
+	Style *types.Style
+}
+
+// argumentError is an error that is one argument's fault.
+type argumentError struct {
+	error
+	arg *Expr
+}
+
+func (e argumentError) Unwrap() error { return e.error }
+
+// Culprit returns the argument that a Typer's error is about, such as a bad
+// literal, or nil if the error is about the whole construct.
+func Culprit(err error) *Expr {
+	e, _ := errors.AsType[argumentError](err)
+	return e.arg
+}
+
+const addCastsHint = "You might need to add explicit type casts."
+
+// Operator applies a prefix or binary operator. LIKE is "~~", ILIKE is "~~*",
+// and a leading "!" negates either.
+func (t *Typer) Operator(name string, args ...*Expr) (*Expr, error) {
+	id, err := resolveOperator(name, signatureOf(args))
+	if err != nil {
+		return nil, err
+	}
+	return t.apply(id, args)
+}
+
+func resolveOperator(name string, given signature) (FuncID, error) {
+	ids := builtins.overloads[overloadKey{asOperator, name}]
+	best := bestOverloads(ids, guessOperands(ids, given))
+	if len(best) == 1 {
+		return best[0], nil
+	}
+	written, plural := name+" "+given[len(given)-1].String(), "type. You might need to add an explicit type cast."
+	if len(given) == 2 {
+		written, plural = given[0].String()+" "+written, "types. "+addCastsHint
+	}
+	if len(best) == 0 {
+		return 0, pgerror.New(pgerror.UndefinedFunction, "operator does not exist: %s", written).
+			WithHint("No operator matches the given name and argument %s", plural)
+	}
+	return 0, pgerror.New(pgerror.AmbiguousFunction, "operator is not unique: %s", written).
+		WithHint("Could not choose a best candidate operator. " + addCastsHint)
+}
+
+// guessOperands returns the signature to try for a binary operator: an unknown
+// operand is like the other, and a real meets any other number as a double.
+func guessOperands(ids []FuncID, given signature) signature {
+	if len(given) != 2 || given[0] == given[1] {
+		return given
+	}
+	var guess types.Kind
+	switch {
+	case slices.Contains(given, types.Unknown):
+		guess = max(given[0], given[1])
+	case slices.Contains(given, types.Float4) &&
+		canCast(given[0], types.Float8, Implicit) && canCast(given[1], types.Float8, Implicit):
+		guess = types.Float8
+	default:
+		return given
+	}
+	for _, id := range ids {
+		if args := builtins.entries[id].args; slices.Equal(args, signature{guess, guess}) {
+			return args
+		}
+	}
+	return given
+}
+
+// Function applies a function that is not an aggregate.
+func (t *Typer) Function(name string, args ...*Expr) (*Expr, error) {
+	id, err := resolveFunction(asFunction, name, signatureOf(args))
+	if err != nil {
+		return nil, err
+	}
+	return t.apply(id, args)
+}
+
+func resolveFunction(s syntax, name string, given signature) (FuncID, error) {
+	best := bestOverloads(builtins.overloads[overloadKey{s, name}], given)
+	if len(best) == 1 {
+		return best[0], nil
+	}
+	names := make([]string, len(given))
+	for i, k := range given {
+		names[i] = k.String()
+	}
+	written := name + "(" + strings.Join(names, ", ") + ")"
+	switch {
+	case len(best) > 1:
+		return 0, pgerror.New(pgerror.AmbiguousFunction, "function %s is not unique", written).
+			WithHint("Could not choose a best candidate function. " + addCastsHint)
+	case slices.Contains(missingFunctions, name):
+		return 0, pgerror.Unsupported("function %s", written)
+	default:
+		return 0, pgerror.New(pgerror.UndefinedFunction, "function %s does not exist", written).
+			WithHint("No function matches the given name and argument types. " + addCastsHint)
+	}
+}
+
+// missingFunctions are well-known functions of PostgreSQL that Drupe lacks.
+var missingFunctions = strings.Fields(`
+	acos age array_agg array_length array_to_string asin atan atan2 bit_and bit_or cbrt convert_from
+	convert_to corr cos currval date_bin decode degrees dense_rank div encode exp factorial format
+	gcd initcap isfinite json_agg json_build_object jsonb_agg jsonb_build_object justify_days
+	justify_hours justify_interval lag lastval lcm lead ln log log10 make_date make_interval
+	make_timestamp make_timestamptz mode nextval overlay percentile_cont percentile_disc
+	pg_cancel_backend pg_relation_size pg_size_pretty pg_terminate_backend pi quote_ident
+	quote_literal radians rank regexp_match regexp_matches regexp_replace regexp_split_to_array
+	row_number row_to_json setseed setval sha256 similar_to_escape sin stddev stddev_pop stddev_samp
+	string_agg string_to_array tan to_char to_date to_hex to_json to_jsonb to_number to_timestamp
+	translate txid_current unnest var_pop var_samp variance width_bucket`)
+
+// apply casts args to what a function takes, and calls it.
+func (t *Typer) apply(id FuncID, args []*Expr) (*Expr, error) {
+	f := builtins.entries[id]
+	e := newCall(id, f.result.Type(), slices.Clone(args)...)
+	for i, arg := range args {
+		want, how := f.args.at(i), Implicit
+		switch {
+		case want != anyKind:
+		case f.syntax == asOperator || arg.Op == Param && arg.Type.Kind == types.Unknown:
+			want, how = types.Text, Assignment // only || has an operand of any kind
+		default:
+			continue
+		}
+		var err error
+		if e.Args[i], err = t.Cast(arg, want.Type(), how); err != nil {
+			return nil, err
+		}
+	}
+	return e, nil
+}
