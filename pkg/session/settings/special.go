@@ -36,6 +36,13 @@ func clientEncoding(name, text string) (string, error) {
 	return "", pgerror.Unsupported(`%s "%s"`, name, text).WithHint("Use UTF8. COPY reads and writes other encodings with its ENCODING option.")
 }
 
+func messageLevel(name, text string) (string, error) {
+	if strings.EqualFold(text, "debug") {
+		return "debug2", nil
+	}
+	return choices(messageLevels...).parse(name, text)
+}
+
 // searchPath takes any list that has public, the one schema for tables. As in
 // PostgreSQL, the names of schemas that do not exist count for nothing.
 func searchPath(name, text string) (string, error) {

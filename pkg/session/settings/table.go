@@ -35,7 +35,7 @@ var table = sortedByName([]setting{
 		field:       text(func(v *Values) *string { return &v.clientEncoding }, clientEncoding)},
 	{name: "client_min_messages", initial: "notice",
 		description: "The least grave messages that the client is sent.",
-		field:       enum(func(v *Values) *string { return &v.minMessages }, messageLevels...)},
+		field:       text(func(v *Values) *string { return &v.minMessages }, messageLevel)},
 	{name: "search_path", initial: `"$user", public`,
 		description: "The schemas in which names are looked up.",
 		field:       text(func(v *Values) *string { return &v.searchPath }, searchPath)},

@@ -98,7 +98,7 @@ const (
 	TargetSQL      DtmTarget = "sql"
 )
 
-var messageLevels = []string{"debug5", "debug4", "debug3", "debug2", "debug1", "log", "notice", "warning", "error"}
+var messageLevels = []string{"debug5", "debug4", "debug3", "debug2", "debug1", "log", "info", "notice", "warning", "error"}
 
 // Shows reports whether client_min_messages lets a notice through.
 func (v *Values) Shows(severity pgerror.Severity) bool {

@@ -105,9 +105,6 @@ func (s *splitter) split(limit int) error {
 				quoted, rec.escaped = true, true
 			case s.peek(i+1) != '.':
 				next, rec.escaped = i+2, true
-				if s.peek(i+1) == '\n' {
-					rec.line++
-				}
 			default:
 				if after := s.peek(i + 2); after != '\n' && after != '\r' && i+2 < s.end {
 					return s.atLine(badFormat("end-of-copy marker corrupt"), rec.line)
