@@ -134,11 +134,12 @@ func (c *conn) flush() {
 
 // farewell tells the client why its connection ends, if it may be listening.
 func (c *conn) farewell(err error) {
-	if c.ctx.Err() != nil {
+	switch {
+	case c.ctx.Err() != nil:
 		err = pgerror.New(pgerror.AdminShutdown, "terminating connection due to administrator command")
-	} else if errors.Is(err, errGone) {
+	case errors.Is(err, errGone):
 		return
-	} else {
+	default:
 		c.log.Info("closing a connection", "client", c.socket.RemoteAddr(), "reason", hclog.Quote(err.Error()))
 	}
 	c.setDeadline(time.Now().Add(farewellTimeout))

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"drupe/pkg/pgerror"
+	"drupe/pkg/types"
 )
 
 // field ties a setting to its place in Values.
@@ -54,14 +55,11 @@ func boolean(at func(*Values) *bool) field { return stored(at, booleans) }
 
 var booleans = syntax[bool]{
 	parse: func(name, text string) (bool, error) {
-		switch word := strings.ToLower(text); {
-		case word == "":
-		case word == "1" || word == "on" || strings.HasPrefix("true", word) || strings.HasPrefix("yes", word):
-			return true, nil
-		case word == "0" || word == "of" || word == "off" || strings.HasPrefix("false", word) || strings.HasPrefix("no", word):
-			return false, nil
+		v, err := types.Parse(types.Bool.Type(), []byte(text), nil, nil)
+		if err != nil {
+			return false, pgerror.New(pgerror.InvalidParameterValue, `parameter "%s" requires a Boolean value`, name)
 		}
-		return false, pgerror.New(pgerror.InvalidParameterValue, `parameter "%s" requires a Boolean value`, name)
+		return v.Int != 0, nil
 	},
 	format: func(on bool) string {
 		if on {
