@@ -1,0 +1,174 @@
+// Package exec runs plans, as trees of operators that pass column batches.
+//
+// Operators pull: Next asks the input for a batch, which stays valid until the
+// input is asked again. They start no goroutines. Every source of rows checks
+// for a cancel once a batch, which covers the loops that drain it.
+package exec
+
+import (
+	"context"
+	"fmt"
+
+	"drupe/pkg/sql/plan"
+	"drupe/pkg/vector"
+)
+
+// Program is a plan or fragment made ready to run. It can be run again and
+// again, by one goroutine at a time.
+type Program struct {
+	plan plan.Node
+	root operator // nil after a big run
+	run  run
+	done bool
+}
+
+// A run that handles no more than this keeps its buffers for the next.
+const retainBytes = 64 << 10
+
+// Compile builds the operators for a plan's or a fragment's root.
+func Compile(root plan.Node) *Program {
+	p := &Program{plan: root, done: true}
+	p.root = p.run.compile(root)
+	return p
+}
+
+// Start begins a run. Whether or not it fails, Close must follow.
+func (p *Program) Start(env *Env) error {
+	p.run = run{Env: env}
+	if p.root == nil {
+		p.root = p.run.compile(p.plan)
+	}
+	err := p.root.start()
+	p.done = err != nil
+	return err
+}
+
+// Next returns the next batch, or nil after the last. A program that writes
+// does all of its work in the first call, and returns no rows.
+func (p *Program) Next() (*vector.Batch, error) {
+	if p.done {
+		return nil, nil
+	}
+	b, err := p.root.Next()
+	p.done = b == nil
+	return b, err
+}
+
+// Affected returns the number of rows that the latest run inserted.
+func (p *Program) Affected() int64 { return p.run.affected }
+
+// Close ends the run, stopping whatever it started on the segments. Calling
+// it again does nothing.
+func (p *Program) Close() {
+	if p.run.Env == nil {
+		return
+	}
+	p.root.close()
+	p.run.Env, p.done = nil, true
+	// Compiling again costs nothing beside a big run, and frees every buffer.
+	if p.run.handledBytes > retainBytes {
+		p.root = nil
+	}
+}
+
+// operator is a running plan node.
+type operator interface {
+	start() error
+	// Next is not called again once it has returned nil or an error.
+	vector.Source
+	// close lets go of all that the operator borrowed. It may come without a
+	// start, and more than once.
+	close()
+}
+
+// run is what the operators of a Program share.
+type run struct {
+	*Env
+	affected     int64
+	handledBytes int // counted only until it passes retainBytes
+}
+
+// cancelled returns the reason to stop, if there is one.
+func (r *run) cancelled() error { return context.Cause(r.Context) }
+
+// emit accounts for a batch that an operator has made.
+func (r *run) emit(b *vector.Batch) (*vector.Batch, error) {
+	if r.handledBytes <= retainBytes {
+		r.handledBytes += 4 * b.Rows
+		for _, v := range b.Columns {
+			r.handledBytes += copySize(v, nil)
+		}
+	}
+	if err := r.cancelled(); err != nil {
+		return nil, err
+	}
+	return b, nil
+}
+
+// pull is emit for a batch that comes from outside the program.
+func (r *run) pull(from vector.Source) (*vector.Batch, error) {
+	b, err := from.Next()
+	if b == nil || err != nil {
+		return nil, err
+	}
+	return r.emit(b)
+}
+
+// drain calls consume with each remaining batch of a source.
+func drain(from vector.Source, consume func(*vector.Batch) error) error {
+	for {
+		b, err := from.Next()
+		if b == nil || err != nil {
+			return err
+		}
+		if err := consume(b); err != nil {
+			return err
+		}
+	}
+}
+
+// unary is the common part of the operators that have one input.
+type unary struct {
+	*run
+	input operator
+}
+
+func (u *unary) start() error { return u.input.start() }
+func (u *unary) close()       { u.input.close() }
+
+func (r *run) over(input plan.Node) unary { return unary{r, r.compile(input)} }
+
+func (r *run) compile(node plan.Node) operator {
+	switch n := node.(type) {
+	case *plan.Scan:
+		return newScan(r, n)
+	case *plan.ViewScan:
+		return newViewScan(r, n)
+	case *plan.Values:
+		return newValues(r, n)
+	case *plan.Receive:
+		return receive{r}
+	case *plan.Filter:
+		return newFilter(r, n)
+	case *plan.Project:
+		return newProject(r, n)
+	case *plan.ProjectSet:
+		return newProjectSet(r, n)
+	case *plan.Aggregate:
+		return newAggregate(r, n)
+	case *plan.Sort:
+		return newSort(r, n)
+	case *plan.Limit:
+		return newLimit(r, n)
+	case *plan.Gather:
+		return newGather(r, n)
+	case *plan.CheckNotNull:
+		return &checkNotNull{r.over(n.Input), n.Table}
+	case *plan.Insert:
+		return &insert{r.over(n.Input), n.Table}
+	case *plan.Scatter:
+		return newScatter(r, n)
+	default:
+		panic(fmt.Sprintf("no operator for %T", node))
+	}
+}

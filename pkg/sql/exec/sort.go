@@ -1,0 +1,153 @@
+package exec
+
+import (
+	"math"
+	"slices"
+
+	"drupe/pkg/sql/bind"
+	"drupe/pkg/sql/plan"
+	"drupe/pkg/types"
+	"drupe/pkg/vector"
+)
+
+// noBound is the count of a limit that has none.
+const noBound = math.MaxInt64
+
+// Between two trims a bounded sort takes in at least this many rows.
+const minTrimRows = 256
+
+// sort orders its whole input.
+//
+// Under a limit it is a top-N sort. Now and then it sorts what it holds and
+// trims that to the bound; from then on it takes only rows that come before
+// the last of those, which one comparison of sort words settles for most.
+type sort struct {
+	unary
+	keys  []bind.SortKey
+	bound int64 // no more rows than this will be read; set by the limit above
+
+	held, spare *vector.Batch
+	trimmed     bool // the first rows held, up to the bound, are in order
+	sorted      bool
+	sorter      sorter
+	candidates  vector.Selection
+	output      window
+}
+
+func newSort(r *run, n *plan.Sort) *sort {
+	columns := n.Types()
+	return &sort{
+		unary: r.over(n.Input), keys: n.Keys, bound: noBound,
+		held: vector.NewBatch(columns), spare: vector.NewBatch(columns), output: newWindow(columns),
+	}
+}
+
+func (s *sort) start() error {
+	s.held.Reset()
+	s.trimmed, s.sorted = false, false
+	return s.input.start()
+}
+
+func (s *sort) Next() (*vector.Batch, error) {
+	if !s.sorted {
+		if err := drain(s.input, s.add); err != nil {
+			return nil, err
+		}
+		order, err := s.sorter.sort(s.Context, s.held, s.keys)
+		if err != nil {
+			return nil, err
+		}
+		s.output.open(s.held, order)
+		s.sorted = true
+	}
+	return s.output.next(s.run)
+}
+
+func (s *sort) close() {
+	s.output.close()
+	s.input.close()
+}
+
+func (s *sort) add(b *vector.Batch) error {
+	if !s.trimmed {
+		return s.hold(b, nil)
+	}
+	sel := s.contenders(b, b.Rows)
+	// Input that runs against the order, as under ORDER BY id DESC, beats all
+	// that is held. Its last rows then beat the others in turn.
+	if n := int(s.bound); len(sel) > 4*n {
+		tail := sel[len(sel)-n:]
+		if err := s.hold(b, tail); err != nil {
+			return err
+		}
+		if err := s.trim(); err != nil {
+			return err
+		}
+		sel = s.contenders(b, int(tail[0]))
+	}
+	if len(sel) == 0 {
+		return nil
+	}
+	return s.hold(b, sel)
+}
+
+func (s *sort) hold(b *vector.Batch, sel vector.Selection) error {
+	rows := s.held.Rows + sel.Count(b.Rows)
+	if err := appendWithinBudget(s.held, b, sel, rows*sorterBytesPerRow); err != nil {
+		return err
+	}
+	if excess := int64(rows) - s.bound; excess >= s.bound && (excess >= minTrimRows || s.held.Size() > vector.BatchBytes) {
+		return s.trim()
+	}
+	return nil
+}
+
+// trim drops the rows that lie past the bound.
+func (s *sort) trim() error {
+	order, err := s.sorter.sort(s.Context, s.held, s.keys)
+	if err != nil {
+		return err
+	}
+	s.spare.Reset()
+	s.spare.AppendRows(s.held, order[:s.bound])
+	s.held, s.spare, s.trimmed = s.spare, s.held, true
+	return nil
+}
+
+// contenders returns those of b's first rows that come before the last row
+// that the latest trim kept.
+func (s *sort) contenders(b *vector.Batch, rows int) vector.Selection {
+	last, key := int(s.bound)-1, s.keys[0]
+	v, cutoff := b.Columns[key.Column], s.held.Columns[key.Column]
+	sel := s.candidates[:0]
+	if v.Form != cutoff.Form || v.Scale != cutoff.Scale || cutoff.IsNull(last) {
+		sel = rowRange(sel, 0, rows)
+	} else {
+		sel = appendNotAfter(sel, v, rows, key, sortWord(cutoff, last))
+	}
+	s.candidates = sel
+	return slices.DeleteFunc(sel, func(row int32) bool {
+		return compareRows(s.keys, b, int(row), s.held, last) >= 0
+	})
+}
+
+// appendNotAfter adds those of v's first rows that may come before a value
+// with the sort word.
+func appendNotAfter(sel vector.Selection, v *vector.Vector, rows int, key bind.SortKey, word uint64) vector.Selection {
+	mask := directionMask(key)
+	word ^= mask
+	if v.Form == types.Ints && len(v.Nulls) == 0 {
+		for i, n := range v.Ints[:rows] {
+			if uint64(n)^signBit^mask <= word {
+				sel = append(sel, int32(i))
+			}
+		}
+		return sel
+	}
+	for i := range rows {
+		if null := v.IsNull(i); null && key.NullsFirst || !null && sortWord(v, i)^mask <= word {
+			sel = append(sel, int32(i))
+		}
+	}
+	return sel
+}

@@ -1,0 +1,110 @@
+package exec
+
+import (
+	"slices"
+
+	"drupe/pkg/sql/plan"
+	"drupe/pkg/store"
+	"drupe/pkg/table"
+	"drupe/pkg/types"
+)
+
+// targets chooses the segments that a Gather runs on.
+type targets struct {
+	node     *plan.Gather
+	segments []store.ContentID
+
+	scalars scalars
+	values  [][]types.Value // of the pin
+	kinds   []types.Kind    // of the key in hand
+	key     []types.Value
+}
+
+func newTargets(n *plan.Gather) *targets {
+	t := &targets{node: n}
+	if n.Pin != nil {
+		width := len(n.Pin.Values)
+		t.values, t.kinds, t.key = make([][]types.Value, width), make([]types.Kind, width), make([]types.Value, width)
+	}
+	return t
+}
+
+// choose returns one or more segments, valid until the next call.
+func (t *targets) choose(env *Env) ([]store.ContentID, error) {
+	segments, err := t.pinned(env)
+	if err == nil && len(segments) == 0 {
+		t.segments = append(segments, env.Cluster.AnySegment())
+	}
+	return t.segments, err
+}
+
+// pinned returns the segments in order, or none if any one will do: because
+// it has a copy of the table, or because no row can pass the filter.
+func (t *targets) pinned(env *Env) ([]store.ContentID, error) {
+	t.segments = t.segments[:0]
+	switch {
+	case t.node.Pin != nil:
+		if err := t.evaluatePin(env); err != nil {
+			return nil, err
+		}
+		t.addKeys(0)
+	case !t.node.Single:
+		for segment := range t.node.Segments {
+			t.segments = append(t.segments, store.ContentID(segment))
+		}
+	}
+	if t.node.Single && len(t.segments) > 1 {
+		t.segments = t.segments[:1]
+	}
+	return t.segments, nil
+}
+
+func (t *targets) evaluatePin(env *Env) error {
+	t.scalars.rewind()
+	for c, exprs := range t.node.Pin.Values {
+		t.values[c] = t.values[c][:0]
+		for _, e := range exprs {
+			value, err := t.scalars.eval(env, e)
+			if err != nil {
+				return err
+			}
+			t.values[c] = append(t.values[c], value)
+		}
+	}
+	return nil
+}
+
+// addKeys adds the segment of every key that starts with t.key[:column].
+func (t *targets) addKeys(column int) {
+	if column == len(t.key) {
+		t.addKey()
+		return
+	}
+	for i, value := range t.values[column] {
+		if !value.Null { // NULL equals nothing
+			t.key[column], t.kinds[column] = value, t.node.Pin.Values[column][i].Type.Kind
+			t.addKeys(column + 1)
+		}
+	}
+}
+
+func (t *targets) addKey() {
+	id := t.key[0].Int
+	if !t.node.Pin.BySegmentID {
+		id = int64(table.SegmentOf(t.kinds, t.key, t.node.Segments))
+	}
+	if id < 0 || id >= int64(t.node.Segments) {
+		return
+	}
+	if at, found := slices.BinarySearch(t.segments, store.ContentID(id)); !found {
+		t.segments = slices.Insert(t.segments, at, store.ContentID(id))
+	}
+}
+
+// release lets go of the parameters' bytes.
+func (t *targets) release() {
+	clear(t.key)
+	for _, values := range t.values {
+		clear(values)
+	}
+}

@@ -1,0 +1,95 @@
+package plan
+
+import (
+	"fmt"
+	"math"
+	"reflect"
+	"sync"
+	"sync/atomic"
+
+	"github.com/fxamacker/cbor/v2"
+
+	"drupe/pkg/types"
+)
+
+// FragmentID is unique among the fragments that one process has planned.
+type FragmentID uint64
+
+// Fragment is the part of a plan that a segment runs.
+type Fragment struct {
+	ID   FragmentID
+	Root Node
+
+	once    sync.Once
+	encoded []byte
+}
+
+var lastFragmentID atomic.Uint64
+
+func newFragment(root Node) *Fragment {
+	return &Fragment{ID: FragmentID(lastFragmentID.Add(1)), Root: root}
+}
+
+// Types returns the columns of the fragment's output.
+func (f *Fragment) Types() []types.Type { return f.Root.Types() }
+
+// InputTypes returns the columns of the fragment's Receive node, or nil if it
+// has none.
+func (f *Fragment) InputTypes() []types.Type {
+	for n := f.Root; n != nil; n = n.input() {
+		if r, ok := n.(*Receive); ok {
+			return r.Columns
+		}
+	}
+	return nil
+}
+
+// Encode returns the fragment as bytes, which the caller must not change.
+// It is safe for concurrent use.
+func (f *Fragment) Encode() []byte {
+	f.once.Do(func() { f.encoded = must(encoder.Marshal(f)) })
+	return f.encoded
+}
+
+// Decode is the inverse of Encode. The result shares nothing with data.
+func Decode(data []byte) (*Fragment, error) {
+	f := new(Fragment)
+	if err := decoder.Unmarshal(data, f); err != nil {
+		return nil, fmt.Errorf("decoding a plan fragment: %w", err)
+	}
+	if f.Root == nil {
+		return nil, fmt.Errorf("plan fragment %d is empty", f.ID)
+	}
+	return f, nil
+}
+
+var encoder, decoder = newCodec(
+	&Scan{}, &ViewScan{}, &Values{}, &Receive{}, &Filter{}, &Project{},
+	&ProjectSet{}, &Aggregate{}, &Sort{}, &Limit{}, &Insert{},
+)
+
+// newCodec gives each kind of node a CBOR tag, which names its Go type.
+func newCodec(nodes ...Node) (cbor.EncMode, cbor.DecMode) {
+	const firstTag = 1 << 16
+	tags := cbor.NewTagSet()
+	required := cbor.TagOptions{EncTag: cbor.EncTagRequired, DecTag: cbor.DecTagRequired}
+	for i, n := range nodes {
+		if err := tags.Add(required, reflect.TypeOf(n), firstTag+uint64(i)); err != nil {
+			panic(err)
+		}
+	}
+	// The parser has bounded the statement, so no limit here may be tighter.
+	unlimited := cbor.DecOptions{
+		MaxNestedLevels:  math.MaxUint16,
+		MaxArrayElements: math.MaxInt32,
+		UTF8:             cbor.UTF8DecodeInvalid,
+	}
+	return must(cbor.EncOptions{}.EncModeWithTags(tags)), must(unlimited.DecModeWithTags(tags))
+}
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
