@@ -78,7 +78,7 @@ func formatList(items []*Expr, formatted []string) string {
 			elements[i] = quoteElement(constText(item))
 		}
 	}
-	return quoteLiteral("{"+strings.Join(elements, ",")+"}") + "::" + items[0].Type.Kind.String() + "[]"
+	return quoteLiteral("{"+strings.Join(elements, ",")+"}") + "::" + items[0].Type.Kind.Type().String() + "[]"
 }
 
 func quoteElement(s string) string {
@@ -97,11 +97,8 @@ func constText(e *Expr) string {
 // formatConst labels a constant with its type unless it reads back without.
 func formatConst(e *Expr) string {
 	label := "::" + e.Type.String()
-	switch e.Type {
-	case types.Unknown.Type():
+	if e.Type.Kind == types.Unknown {
 		label = ""
-	case types.Bpchar.Type():
-		label = "::bpchar"
 	}
 	if e.Value.Null {
 		return "NULL" + label

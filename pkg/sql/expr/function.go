@@ -62,7 +62,8 @@ type function struct {
 	relabels   bool       // a cast that leaves the representation alone
 }
 
-// body computes one row. The result may share bytes with args or c.buf.
+// body computes one row. It may overwrite args, though not their bytes, which
+// the result may share, as it may c.buf.
 type body func(c *call, args []types.Value) (types.Value, error)
 
 // kernel fills out with what the body would give, or reports that it cannot.
@@ -74,6 +75,7 @@ type call struct {
 	expr *Expr
 	env  *Env
 	buf  []byte
+	memo any // the *memo of remember
 }
 
 // kind returns the kind of argument i.
@@ -83,6 +85,25 @@ func (c *call) kind(i int) types.Kind { return c.expr.Args[i].Type.Kind }
 func (c *call) keep(b []byte) (types.Value, error) {
 	c.buf = b
 	return types.Value{Bytes: b}, nil
+}
+
+type memo[T any] struct {
+	text  string
+	value T
+}
+
+// remember returns parse(text), and parses again only when the text changes. An
+// argument such as a pattern rarely does.
+func remember[T any](c *call, text []byte, parse func(string) (T, error)) (T, error) {
+	if m, ok := c.memo.(*memo[T]); ok && m.text == string(text) {
+		return m.value, nil
+	}
+	m := &memo[T]{text: string(text)}
+	var err error
+	if m.value, err = parse(m.text); err == nil {
+		c.memo = m
+	}
+	return m.value, err
 }
 
 // registry is the table of functions. It is filled in a fixed order, so a
@@ -108,7 +129,10 @@ func newRegistry() *registry {
 	r.declareIntegers()
 	r.declareNumerics()
 	r.declareFloats()
-	//DECLS
+	r.declareText()
+	r.declarePatterns()
+	r.declareTimes()
+	r.declareSystem()
 	return r
 }
 
@@ -134,6 +158,7 @@ func (r *registry) only(s syntax, name string) FuncID { return r.overloads[overl
 func (f *function) with(k kernel) *function   { f.kernel = k; return f }
 func (f *function) is(v Volatility) *function { f.volatility = v; return f }
 func (f *function) onNulls() *function        { f.takesNulls = true; return f }
+func (f *function) inSession() *function      { f.session = true; return f }
 
 // function returns the entry that a Call applies.
 func (e *Expr) function() *function { return builtins.entries[e.Func] }

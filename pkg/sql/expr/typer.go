@@ -121,16 +121,16 @@ func resolveFunction(s syntax, name string, given signature) (FuncID, error) {
 
 // missingFunctions are well-known functions of PostgreSQL that Drupe lacks.
 var missingFunctions = strings.Fields(`
-	acos age array_agg array_length array_to_string asin atan atan2 bit_and bit_or cbrt convert_from
-	convert_to corr cos currval date_bin decode degrees dense_rank div encode exp factorial format
-	gcd initcap isfinite json_agg json_build_object jsonb_agg jsonb_build_object justify_days
-	justify_hours justify_interval lag lastval lcm lead ln log log10 make_date make_interval
+	acos age array_agg array_length array_to_string asin atan atan2 bit_and bit_or cbrt concat_ws
+	convert_from convert_to corr cos currval date_bin decode degrees dense_rank div encode exp
+	factorial format gcd initcap isfinite json_agg json_build_object jsonb_agg jsonb_build_object
+	justify_days justify_hours justify_interval lag lastval lcm lead ln log log10 make_interval
 	make_timestamp make_timestamptz mode nextval overlay percentile_cont percentile_disc
 	pg_cancel_backend pg_relation_size pg_size_pretty pg_terminate_backend pi quote_ident
 	quote_literal radians rank regexp_match regexp_matches regexp_replace regexp_split_to_array
-	row_number row_to_json setseed setval sha256 similar_to_escape sin stddev stddev_pop stddev_samp
-	string_agg string_to_array tan to_char to_date to_hex to_json to_jsonb to_number to_timestamp
-	translate txid_current unnest var_pop var_samp variance width_bucket`)
+	reverse row_number row_to_json setseed setval sha256 similar_to_escape sin starts_with stddev
+	stddev_pop stddev_samp string_agg string_to_array tan to_char to_date to_hex to_json to_jsonb
+	to_number to_timestamp translate txid_current unnest var_pop var_samp variance width_bucket`)
 
 // apply casts args to what a function takes, and calls it.
 func (t *Typer) apply(id FuncID, args []*Expr) (*Expr, error) {

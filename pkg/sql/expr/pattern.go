@@ -1,0 +1,202 @@
+package expr
+
+import (
+	"bytes"
+	"errors"
+	"regexp"
+	resyntax "regexp/syntax"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"drupe/pkg/pgerror"
+	"drupe/pkg/types"
+	"drupe/pkg/vector"
+)
+
+// matcher reports whether s matches a pattern.
+type matcher func(c *call, s, pattern []byte) (bool, error)
+
+func (r *registry) declarePatterns() {
+	for _, prefix := range []string{"", "!"} {
+		want := prefix == ""
+		// A char(n) is matched with its padding, so it has its own operators.
+		for _, k := range []types.Kind{types.Text, types.Bpchar} {
+			args := signature{k, types.Text}
+			r.operator(prefix+"~~", args, types.Bool, matches(like, want)).with(likeKernel(want))
+			r.operator(prefix+"~~*", args, types.Bool, matches(likeAnyCase, want))
+			r.operator(prefix+"~", args, types.Bool, matches(regexpMatcher(""), want))
+			r.operator(prefix+"~*", args, types.Bool, matches(regexpMatcher("i"), want))
+		}
+	}
+	r.function("like_escape", signature{types.Text, types.Text}, types.Text, likeEscape)
+	r.function("substring", signature{types.Text, types.Text}, types.Text, regexpSubstring)
+}
+
+func matches(match matcher, want bool) body {
+	return func(c *call, a []types.Value) (types.Value, error) {
+		matched, err := match(c, a[0].Bytes, a[1].Bytes)
+		return types.BoolValue(matched == want), err
+	}
+}
+
+// like backtracks only to the latest %, which is enough, and keeps it quadratic.
+func like(_ *call, s, pattern []byte) (bool, error) {
+	var retryS, retryPattern []byte
+	for len(s) > 0 {
+		if len(pattern) > 0 {
+			switch pattern[0] {
+			case '%':
+				if pattern = pattern[1:]; len(pattern) == 0 {
+					return true, nil
+				}
+				retryS, retryPattern = s, pattern
+				continue
+			case '_':
+				s, pattern = skipRune(s), pattern[1:]
+				continue
+			case '\\':
+				if pattern = pattern[1:]; len(pattern) == 0 {
+					return false, pgerror.New(pgerror.InvalidEscapeSequence, "LIKE pattern must not end with escape character")
+				}
+			}
+			if s[0] == pattern[0] {
+				s, pattern = s[1:], pattern[1:]
+				continue
+			}
+		}
+		if retryPattern == nil {
+			return false, nil
+		}
+		retryS = skipRune(retryS)
+		s, pattern = retryS, retryPattern
+	}
+	return len(bytes.TrimLeft(pattern, "%")) == 0, nil
+}
+
+func skipRune(s []byte) []byte {
+	_, size := utf8.DecodeRune(s)
+	return s[size:]
+}
+
+func likeAnyCase(c *call, s, pattern []byte) (bool, error) {
+	c.buf = appendCase(appendCase(c.buf[:0], s, 'A'), pattern, 'A')
+	return like(c, c.buf[:len(s)], c.buf[len(s):])
+}
+
+// likeKernel serves a constant pattern whose only wildcard is %. Such a pattern
+// is a prefix, some pieces to find in order, and a suffix.
+func likeKernel(want bool) kernel {
+	return func(c *call, out *vector.Vector, args []*vector.Vector) bool {
+		spans, pattern := args[1].Spans, args[1].Bytes(0)
+		if bytes.ContainsAny(pattern, `_\`) || slices.ContainsFunc(spans, func(s vector.Span) bool { return s != spans[0] }) {
+			return false
+		}
+		pieces, _ := remember(c, pattern, func(pattern string) ([][]byte, error) {
+			return bytes.Split([]byte(pattern), []byte("%")), nil
+		})
+		if len(pieces) == 1 {
+			for i := range out.Ints {
+				out.Ints[i] = int64(bit(bytes.Equal(args[0].Bytes(i), pattern) == want))
+			}
+			return true
+		}
+		prefix, inner, suffix := pieces[0], pieces[1:len(pieces)-1], pieces[len(pieces)-1]
+		for i := range out.Ints {
+			s := args[0].Bytes(i)
+			end := len(s) - len(suffix)
+			matched := end >= len(prefix) && startsWith(s, prefix) && startsWith(s[end:], suffix) &&
+				(len(inner) == 0 || containsInOrder(s[len(prefix):end], inner))
+			out.Ints[i] = int64(bit(matched == want))
+		}
+		return true
+	}
+}
+
+// startsWith needs s to be long enough. It settles most rows without a call.
+func startsWith(s, prefix []byte) bool {
+	last := len(prefix) - 1
+	return last < 0 || s[last] == prefix[last] && string(s[:last]) == string(prefix[:last])
+}
+
+func containsInOrder(s []byte, pieces [][]byte) bool {
+	for _, piece := range pieces {
+		at := bytes.Index(s, piece)
+		if at < 0 {
+			return false
+		}
+		s = s[at+len(piece):]
+	}
+	return true
+}
+
+// likeEscape rewrites a pattern so that its escape character is the backslash.
+func likeEscape(c *call, a []types.Value) (types.Value, error) {
+	pattern, escape := a[0].Bytes, a[1].Bytes
+	if len(skipRune(escape)) > 0 {
+		return types.Null, pgerror.New(pgerror.InvalidEscapeSequence, "invalid escape string").
+			WithHint("Escape string must be empty or one character.")
+	}
+	out, escaped := c.buf[:0], false
+	for len(pattern) > 0 {
+		rest := skipRune(pattern)
+		char := pattern[:len(pattern)-len(rest)]
+		switch {
+		case escaped:
+			out, escaped = append(out, char...), false
+		case bytes.Equal(char, escape):
+			out, escaped = append(out, '\\'), true
+		case char[0] == '\\':
+			out = append(out, `\\`...)
+		default:
+			out = append(out, char...)
+		}
+		pattern = rest
+	}
+	return c.keep(out)
+}
+
+// goEscapes respells the escapes that mean something else to Go.
+var goEscapes = strings.NewReplacer(`\\`, `\\`, `\y`, `\b`, `\Y`, `\B`, `\b`, `\x08`, `\B`, `\\`, `\Z`, `\z`)
+
+func compileRegexp(flags, pattern string) (*regexp.Regexp, error) {
+	re, err := regexp.Compile("(?s" + flags + ")" + goEscapes.Replace(pattern))
+	if e, ok := errors.AsType[*resyntax.Error](err); ok {
+		switch e.Code {
+		case resyntax.ErrInvalidEscape, resyntax.ErrInvalidPerlOp, resyntax.ErrInvalidNamedCapture:
+			// These are back references, look-arounds and the like.
+			return nil, pgerror.Unsupported("%s in a regular expression", e.Expr)
+		default:
+			return nil, pgerror.New(pgerror.InvalidRegularExpression, "invalid regular expression: %s", e.Code)
+		}
+	}
+	return re, err
+}
+
+func regexpMatcher(flags string) matcher {
+	return func(c *call, s, pattern []byte) (bool, error) {
+		re, err := remember(c, pattern, func(pattern string) (*regexp.Regexp, error) { return compileRegexp(flags, pattern) })
+		return err == nil && re.Match(s), err
+	}
+}
+
+var lazyQuantifier = regexp.MustCompile(`(^|[^\\(])[*+?}]\?`)
+
+// regexpSubstring returns the first group of the first match, or all of it.
+func regexpSubstring(c *call, a []types.Value) (types.Value, error) {
+	re, err := remember(c, a[1].Bytes, func(pattern string) (*regexp.Regexp, error) {
+		re, err := compileRegexp("", pattern)
+		if err == nil && !lazyQuantifier.MatchString(pattern) {
+			re.Longest() // as POSIX chooses among alternatives
+		}
+		return re, err
+	})
+	if err != nil {
+		return types.Null, err
+	}
+	at, group := re.FindSubmatchIndex(a[0].Bytes), 2*min(re.NumSubexp(), 1)
+	if at == nil || at[group] < 0 {
+		return types.Null, nil
+	}
+	return bytesValue(a[0].Bytes[at[group]:at[group+1]])
+}
