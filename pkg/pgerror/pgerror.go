@@ -68,8 +68,8 @@ func (e *Error) At(offset int) *Error {
 	return e
 }
 
-// As sets the severity.
-func (e *Error) As(severity Severity) *Error {
+// WithSeverity sets the severity.
+func (e *Error) WithSeverity(severity Severity) *Error {
 	e.Severity = severity
 	return e
 }

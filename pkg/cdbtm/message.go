@@ -1,0 +1,94 @@
+package cdbtm
+
+import (
+	"encoding/binary"
+	"errors"
+	"time"
+
+	"drupe/pkg/dispatch"
+	"drupe/pkg/snapshot"
+	"drupe/pkg/store"
+	"drupe/pkg/vector"
+)
+
+type messageKind uint8
+
+const (
+	heartbeat      messageKind = iota // the QD's has the horizon as its gxid
+	commandMessage                    // to a segment
+	replyMessage                      // to the QD
+	sweepRequest                      // to a segment: which have been prepared for long?
+	sweepAnswer                       // to the QD
+)
+
+// message is a protocol message on a link.
+type message struct {
+	kind     messageKind
+	position store.Position // the sender's
+	gxid     Gxid
+	command  DtxProtocolCommand
+	debug    DebugAction
+	reply    reply
+	cause    error         // of a refusal, if there is more to say
+	age      time.Duration // that a sweep asks about
+	gxids    []Gxid        // that it is told of
+}
+
+func (m *message) appendTo(dst []byte) []byte {
+	dst = append(dst, byte(m.kind), byte(m.command), byte(m.debug), byte(m.reply))
+	dst = binary.AppendUvarint(binary.AppendUvarint(dst, uint64(m.position)), uint64(m.gxid))
+	return appendGxids(binary.AppendVarint(dispatch.AppendError(dst, m.cause), int64(m.age)), m.gxids)
+}
+
+func decodeMessage(b []byte) (message, error) {
+	d := vector.NewDecoder(b)
+	m := message{
+		kind: messageKind(d.Byte()), command: DtxProtocolCommand(d.Byte()), debug: DebugAction(d.Byte()), reply: reply(d.Byte()),
+		position: store.Position(d.Uint()), gxid: Gxid(d.Uint()), cause: dispatch.ReadError(&d),
+		age: time.Duration(d.Int()), gxids: readGxids(&d),
+	}
+	if int(m.command) >= len(commandNames) {
+		return m, errors.New("unknown protocol command")
+	}
+	return m, d.Err()
+}
+
+func appendGxids(dst []byte, gxids []Gxid) []byte {
+	dst = binary.AppendUvarint(dst, uint64(len(gxids)))
+	for _, gxid := range gxids {
+		dst = binary.AppendUvarint(dst, uint64(gxid))
+	}
+	return dst
+}
+
+func readGxids(d *vector.Decoder) []Gxid {
+	gxids := make([]Gxid, d.Count())
+	for i := range gxids {
+		gxids[i] = Gxid(d.Uint())
+	}
+	return gxids
+}
+
+// contextInfo goes with every statement.
+type contextInfo struct {
+	context  DtxContext
+	debug    DebugAction
+	gxid     Gxid // zero until the transaction writes
+	command  snapshot.CommandID
+	snapshot snapshot.Distributed
+}
+
+func (c *contextInfo) appendTo(dst []byte) []byte {
+	dst = append(dst, byte(c.context), byte(c.debug))
+	dst = binary.AppendUvarint(binary.AppendUvarint(dst, uint64(c.gxid)), uint64(c.command))
+	return appendGxids(binary.AppendUvarint(dst, uint64(c.snapshot.Xmax)), c.snapshot.Running)
+}
+
+func decodeContextInfo(b []byte) (contextInfo, error) {
+	d := vector.NewDecoder(b)
+	return contextInfo{
+		context: DtxContext(d.Byte()), debug: DebugAction(d.Byte()),
+		gxid: Gxid(d.Uint()), command: snapshot.CommandID(d.Uint()),
+		snapshot: snapshot.Distributed{Xmax: Gxid(d.Uint()), Running: readGxids(&d)},
+	}, d.Err()
+}

@@ -1,0 +1,149 @@
+package cdbtm
+
+import (
+	"iter"
+	"math/bits"
+	"slices"
+
+	"drupe/pkg/snapshot"
+	"drupe/pkg/store"
+)
+
+// Gxid names a distributed transaction.
+type Gxid = snapshot.Gxid
+
+// SessionID names a client's session on the QD.
+type SessionID int32
+
+// DtxState is where a distributed transaction stands on the QD.
+type DtxState uint8
+
+// The states, named as in Cloudberry.
+const (
+	StateNone DtxState = iota
+	ActiveDistributed
+	OnePhaseCommit
+	NotifyingOnePhase
+	Preparing
+	Prepared
+	InsertingCommitted
+	InsertedCommitted
+	NotifyingCommitPrepared
+	InsertingForgetCommitted
+	InsertedForgetCommitted
+	NotifyingAbortNoPrepared
+	NotifyingAbortSomePrepared
+	NotifyingAbortPrepared
+	RetryCommitPrepared
+	RetryAbortPrepared
+)
+
+// states gives each state's name, and the states that may follow it. No path
+// leads from InsertingCommitted or NotifyingOnePhase to an abort.
+var states = [...]struct {
+	name string
+	next []DtxState
+}{
+	StateNone:                  {"None", []DtxState{ActiveDistributed, RetryCommitPrepared}},
+	ActiveDistributed:          {"Active Distributed", []DtxState{OnePhaseCommit, Preparing, NotifyingAbortNoPrepared}},
+	OnePhaseCommit:             {"One Phase Commit", []DtxState{NotifyingOnePhase}},
+	NotifyingOnePhase:          {"Notifying One Phase", nil},
+	Preparing:                  {"Preparing", []DtxState{Prepared, NotifyingAbortSomePrepared}},
+	Prepared:                   {"Prepared", []DtxState{InsertingCommitted, NotifyingAbortPrepared}},
+	InsertingCommitted:         {"Inserting Committed", []DtxState{InsertedCommitted}},
+	InsertedCommitted:          {"Inserted Committed", []DtxState{NotifyingCommitPrepared}},
+	NotifyingCommitPrepared:    {"Notifying Commit Prepared", []DtxState{InsertingForgetCommitted, RetryCommitPrepared}},
+	InsertingForgetCommitted:   {"Inserting Forget Committed", []DtxState{InsertedForgetCommitted}},
+	InsertedForgetCommitted:    {"Inserted Forget Committed", nil},
+	NotifyingAbortNoPrepared:   {"Notifying Abort (No Prepared)", nil},
+	NotifyingAbortSomePrepared: {"Notifying Abort (Some Prepared)", []DtxState{RetryAbortPrepared}},
+	NotifyingAbortPrepared:     {"Notifying Abort Prepared", []DtxState{RetryAbortPrepared}},
+	RetryCommitPrepared:        {"Retry Commit Prepared", []DtxState{InsertingForgetCommitted}},
+	RetryAbortPrepared:         {"Retry Abort Prepared", nil},
+}
+
+func (s DtxState) String() string { return states[s].name }
+
+func (s *DtxState) enter(next DtxState) {
+	if !slices.Contains(states[*s].next, next) {
+		panic("cdbtm: no transition from " + s.String() + " to " + next.String())
+	}
+	*s = next
+}
+
+// DtxContext is a statement's or a branch's role in a distributed transaction.
+type DtxContext uint8
+
+// The contexts on a segment, named as in Cloudberry.
+const (
+	LocalOnly                DtxContext = iota // no part in one
+	QEAutoCommitImplicit                       // reads, for a transaction that has written nothing
+	QEReader                                   // reads, and sees what its transaction wrote here
+	QETwoPhaseExplicitWriter                   // writes, after BEGIN
+	QETwoPhaseImplicitWriter                   // writes, without BEGIN
+	QEPrepared                                 // has voted yes
+	QEFinishPrepared                           // has committed, and owes the acknowledgement
+)
+
+func (c DtxContext) writes() bool {
+	return c == QETwoPhaseExplicitWriter || c == QETwoPhaseImplicitWriter
+}
+
+// DtxProtocolCommand is what the QD tells a segment to do with a transaction.
+type DtxProtocolCommand uint8
+
+// The commands, named as in Cloudberry. RETRY repeats a verdict that may not
+// have arrived; RECOVERY gives one that this run of the QD did not reach itself.
+const (
+	NoCommand DtxProtocolCommand = iota
+	CommandPrepare
+	CommandCommitOnePhase
+	CommandCommitPrepared
+	CommandAbortNoPrepared
+	CommandAbortSomePrepared
+	CommandAbortPrepared
+	CommandRetryCommitPrepared
+	CommandRetryAbortPrepared
+	CommandRecoveryCommitPrepared
+	CommandRecoveryAbortPrepared
+)
+
+var commandNames = [...]string{
+	"NONE", "PREPARE", "COMMIT_ONEPHASE", "COMMIT_PREPARED",
+	"ABORT_NO_PREPARED", "ABORT_SOME_PREPARED", "ABORT_PREPARED",
+	"RETRY_COMMIT_PREPARED", "RETRY_ABORT_PREPARED", "RECOVERY_COMMIT_PREPARED", "RECOVERY_ABORT_PREPARED",
+}
+
+func (c DtxProtocolCommand) String() string { return commandNames[c] }
+
+// forces reports whether the segment forces a record before it replies.
+func (c DtxProtocolCommand) forces() bool { return c == CommandPrepare || c == CommandCommitOnePhase }
+
+// reply is a segment's answer to a command. An abort gets none.
+type reply uint8
+
+const (
+	votedYes          reply = iota
+	refused                 // a PREPARE or COMMIT_ONEPHASE; the segment has aborted
+	refusedNoSlot           // likewise, because of max_prepared_transactions
+	committedOnePhase       // durably
+	acknowledged            // the commit of a prepared transaction is durable
+)
+
+// segmentSet is a set of content ids.
+type segmentSet uint64
+
+func (s segmentSet) has(c store.ContentID) bool { return s&(1<<c) != 0 }
+func (s *segmentSet) add(c store.ContentID)     { *s |= 1 << c }
+func (s *segmentSet) remove(c store.ContentID)  { *s &^= 1 << c }
+func (s segmentSet) size() int                  { return bits.OnesCount64(uint64(s)) }
+
+func (s segmentSet) first() store.ContentID { return store.ContentID(bits.TrailingZeros64(uint64(s))) }
+
+func (s segmentSet) all() iter.Seq[store.ContentID] {
+	return func(yield func(store.ContentID) bool) {
+		for s != 0 && yield(s.first()) {
+			s.remove(s.first())
+		}
+	}
+}

@@ -1,0 +1,145 @@
+package dispatch
+
+import (
+	"context"
+	"fmt"
+	"sync/atomic"
+
+	"drupe/pkg/pgerror"
+)
+
+// Call is a statement that the QD has started on a segment. One goroutine uses
+// it, and ends with Close. It is over only when the segment has said so on the
+// link, or the link has broken.
+type Call struct {
+	client *Client
+	id     callID
+	ctx    context.Context
+	fail   func(error)
+
+	// The link's reader sends kindNeedStream at most once, then kindDone, by
+	// which time it has set output and err.
+	news    chan kind
+	output  []byte
+	err     error
+	stopped atomic.Bool // the caller has no use for the outcome
+
+	done   bool
+	stream *stream
+}
+
+func (c *Call) end(output []byte, err error) {
+	c.output, c.err = output, err
+	if err != nil && !c.stopped.Load() {
+		c.fail(err)
+	}
+	c.news <- kindDone
+}
+
+// await returns once the call has a stream or is done.
+func (c *Call) await() error {
+	if c.stream == nil && !c.done {
+		select {
+		case <-c.ctx.Done():
+			return context.Cause(c.ctx)
+		case news := <-c.news:
+			if c.done = news == kindDone; !c.done {
+				return c.openStream()
+			}
+		}
+	}
+	if c.done {
+		return c.err
+	}
+	return nil
+}
+
+func (c *Call) openStream() error {
+	conn, err := c.client.attach(c.ctx, c.id)
+	if conn != nil {
+		c.stream = newStream(c.ctx, conn)
+	}
+	return c.streamError(err)
+}
+
+// streamError finds out why a stream broke: mostly, the statement failed.
+func (c *Call) streamError(err error) error {
+	if err == nil {
+		return nil
+	}
+	c.Close()
+	switch {
+	case c.ctx.Err() != nil:
+		return context.Cause(c.ctx)
+	case c.err != nil && !pgerror.Is(c.err, pgerror.QueryCanceled):
+		return c.err
+	}
+	return brokenStream(c.client.segment, err)
+}
+
+func (c *Call) endStream() {
+	if c.stream.detach() {
+		c.client.release(c.stream.conn)
+	}
+	c.stream = nil
+}
+
+// Read returns the next chunk of output, good until the one after, or nil
+// when the statement has ended well.
+func (c *Call) Read() (chunk []byte, err error) {
+	if err := c.await(); err != nil {
+		return nil, err
+	}
+	if c.stream != nil {
+		if chunk, err = c.stream.read(); err != nil || len(chunk) > 0 {
+			return chunk, c.streamError(err)
+		}
+		c.endStream()
+		return c.Read()
+	}
+	if len(c.output) > 0 {
+		chunk, c.output, err = nextChunk(c.output)
+	}
+	return chunk, err
+}
+
+// Write sends a chunk of input to a statement that Streams. An empty one is the last.
+func (c *Call) Write(chunk []byte) error {
+	if err := c.await(); err != nil {
+		return err
+	}
+	if c.stream == nil {
+		return fmt.Errorf("a statement on %s ended before its input", c.client.segment)
+	}
+	if err := c.stream.write(chunk); err != nil {
+		return c.streamError(err)
+	}
+	if len(chunk) == 0 {
+		c.endStream()
+	}
+	return nil
+}
+
+// Wait returns the outcome of a statement that has no output.
+func (c *Call) Wait() error {
+	_, err := c.Read()
+	return err
+}
+
+// Close cancels the statement if it still runs, and waits for it to end.
+func (c *Call) Close() {
+	c.stopped.Store(true)
+	if c.stream != nil {
+		c.stream.abandon()
+		c.stream = nil
+	}
+	if !c.done && len(c.news) > 0 {
+		c.done = <-c.news == kindDone
+	}
+	if !c.done {
+		c.client.send(kindCancel, c.id, nil)
+	}
+	for !c.done {
+		c.done = <-c.news == kindDone
+	}
+}

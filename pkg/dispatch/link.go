@@ -1,0 +1,180 @@
+package dispatch
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"drupe/pkg/vector"
+)
+
+// A message on a link is its kind, the id of the call that it is about, and a body.
+type kind byte
+
+const (
+	kindProtocol   kind = iota // either way; the body is the Protocol's
+	kindStatement              // to the segment
+	kindCancel                 // to the segment
+	kindNeedStream             // to the QD
+	kindDone                   // to the QD
+)
+
+type callID uint64
+
+const (
+	// A statement waits while this much is queued. Other messages never wait:
+	// there are only a few for each open transaction.
+	maxQueuedBytes = 4 << 20
+	// InlineBytes is the most rows that go by the link and not by a stream.
+	InlineBytes = 64 << 10
+
+	beatsPerTimeout = 5
+)
+
+// Protocol is what shares a link with the statements.
+type Protocol interface {
+	// Receive handles a message before any later one is read, so it must not
+	// wait for a lock, a disk or a queue. An error breaks the link.
+	Receive(ctx context.Context, message []byte) error
+	// Beat is called at intervals, and must Send something.
+	Beat()
+}
+
+// link is either end of a control link. Messages leave in the order in which
+// they were queued, and those queued together leave in one write.
+type link struct {
+	conn *Conn
+	wake chan struct{}
+
+	mu     sync.Mutex
+	queued []byte
+	room   chan struct{} // if someone waits for room, closed when the queue is taken
+
+	// heard moves on when the reader starts and when it ends a message, so it
+	// stands at an even number only while the peer is silent.
+	heard atomic.Uint64
+}
+
+func newLink(conn *Conn) *link { return &link{conn: conn, wake: make(chan struct{}, 1)} }
+
+// enqueue needs mu. The message may stay until the next Flush.
+func (l *link) enqueue(k kind, id callID, body func([]byte) []byte) {
+	l.queued = appendFrame(l.queued, func(b []byte) []byte {
+		return body(binary.AppendUvarint(append(b, byte(k)), uint64(id)))
+	})
+}
+
+func (l *link) send(k kind, id callID, body []byte) {
+	l.mu.Lock()
+	l.enqueue(k, id, func(b []byte) []byte { return append(b, body...) })
+	l.mu.Unlock()
+	l.Flush()
+}
+
+// Send queues a protocol message. It never blocks.
+func (l *link) Send(message []byte) { l.send(kindProtocol, 0, message) }
+
+// Flush sends off what is queued. It never blocks.
+func (l *link) Flush() {
+	select {
+	case l.wake <- struct{}{}:
+	default:
+	}
+}
+
+// Break ends the link.
+func (l *link) Break() { l.conn.Close() }
+
+// run returns when the link has broken and handle will not be called again.
+// The link breaks when the peer has been silent for the timeout.
+func (l *link) run(ctx context.Context, timeout time.Duration, p Protocol,
+	handle func(context.Context, kind, callID, []byte) error,
+) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	context.AfterFunc(ctx, l.conn.Close)
+	var wg sync.WaitGroup
+	wg.Go(func() { cancel(l.write(ctx)) })
+	wg.Go(func() { cancel(l.watch(ctx, timeout, p)) })
+	cancel(l.read(ctx, p, handle))
+	wg.Wait()
+	return context.Cause(ctx)
+}
+
+func (l *link) read(ctx context.Context, p Protocol, handle func(context.Context, kind, callID, []byte) error) error {
+	for {
+		frame, err := l.conn.readFrame(nil)
+		if err != nil {
+			return err
+		}
+		l.heard.Add(1)
+		d := vector.NewDecoder(frame)
+		k, id, body := kind(d.Byte()), callID(d.Uint()), d.Rest()
+		switch {
+		case d.Err() != nil:
+			err = d.Err()
+		case k == kindProtocol:
+			err = p.Receive(ctx, body)
+		default:
+			err = handle(ctx, k, id, body)
+		}
+		if err != nil {
+			return err
+		}
+		l.heard.Add(1)
+	}
+}
+
+func (l *link) write(ctx context.Context) error {
+	var frames []byte
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-l.wake:
+		}
+		// Goroutines that are ready to run may have something for this write.
+		runtime.Gosched()
+		if cap(frames) > maxQueuedBytes {
+			frames = nil
+		}
+		l.mu.Lock()
+		frames, l.queued = l.queued, frames[:0]
+		if l.room != nil {
+			close(l.room)
+			l.room = nil
+		}
+		l.mu.Unlock()
+		if len(frames) == 0 {
+			continue
+		}
+		if err := l.conn.write(frames); err != nil {
+			return err
+		}
+	}
+}
+
+// watch counts beats and not time, so that a node that was itself frozen does
+// not blame its peer.
+func (l *link) watch(ctx context.Context, timeout time.Duration, p Protocol) error {
+	ticker := time.NewTicker(timeout / beatsPerTimeout)
+	defer ticker.Stop()
+	var last uint64
+	for silent := 0; silent < beatsPerTimeout; {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-ticker.C:
+		}
+		p.Beat()
+		if heard := l.heard.Load(); heard == last && heard%2 == 0 {
+			silent++
+		} else {
+			last, silent = heard, 0
+		}
+	}
+	return fmt.Errorf("no heartbeat for %s", timeout)
+}
