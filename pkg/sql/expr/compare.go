@@ -34,9 +34,14 @@ func (v *Evaluator) compare(op Comparison, a, b *vector.Vector) vector.Selection
 		if xFactor, yFactor, ok := alignScales(a, b); ok {
 			return selectInts(out, op, a.Ints, b.Ints, xFactor, yFactor)
 		}
+	case a.Form == types.Floats && constant && !math.IsNaN(b.Floats[0]):
+		return selectByFloat(out, op, a.Floats, b.Floats[0])
 	case a.Form == types.Floats:
 		return selectFloats(out, op, a.Floats, b.Floats)
 	case a.Kind != types.Numeric && a.Kind != types.Interval:
+		if constant && a.Kind != types.Bpchar && (op == Equals || op == notEqual) {
+			return selectByString(out, op, a, b.Bytes(0))
+		}
 		return selectBytes(out, op, a, b)
 	}
 	n := 0
@@ -85,6 +90,21 @@ func selectInts(out vector.Selection, op Comparison, xs, ys []int64, xFactor, yF
 	return out[:n]
 }
 
+// selectByFloat tests for a range that has no NaN. A comparison that accepts
+// greater values accepts NaN too, and is the negation of such a test.
+func selectByFloat(out vector.Selection, op Comparison, xs []float64, y float64) vector.Selection {
+	negate := bit(op&Greater != 0)
+	if negate != 0 {
+		op ^= Less | Equals | Greater
+	}
+	n, less, equal := 0, bit(op&Less != 0), bit(op&Equals != 0)
+	for i, x := range xs {
+		out[n] = int32(i)
+		n += (bit(x < y)&less | bit(x == y)&equal) ^ negate
+	}
+	return out[:n]
+}
+
 func selectFloats(out vector.Selection, op Comparison, xs, ys []float64) vector.Selection {
 	n, ys := 0, ys[:len(xs)]
 	for i, x := range xs {
@@ -99,15 +119,17 @@ func orderFloats(x, y float64) int {
 	return bit(x > y) - bit(x < y) + bit(math.IsNaN(x)) - bit(math.IsNaN(y))
 }
 
+func selectByString(out vector.Selection, op Comparison, a *vector.Vector, y []byte) vector.Selection {
+	n, wanted, negate := 0, newNeedle(y), bit(op == notEqual)
+	for i, span := range a.Spans {
+		out[n] = int32(i)
+		n += wanted.at(a.Data, int(span.Off))&bit(int(span.Len) == len(y)) ^ negate
+	}
+	return out[:n]
+}
+
 func selectBytes(out vector.Selection, op Comparison, a, b *vector.Vector) vector.Selection {
 	n, padded := 0, a.Kind == types.Bpchar
-	if !padded && (op == Equals || op == notEqual) {
-		for i, span := range a.Spans {
-			out[n] = int32(i)
-			n += bit((span.Len == b.Spans[i].Len && bytes.Equal(a.Bytes(i), b.Bytes(i))) == (op == Equals))
-		}
-		return out[:n]
-	}
 	for i := range a.Spans {
 		x, y := a.Bytes(i), b.Bytes(i)
 		if padded {

@@ -45,6 +45,8 @@ func roundTo(k types.Kind, x float64) float64 {
 	return x
 }
 
+func isFinite(x float64) bool { return !math.IsNaN(x * 0) }
+
 func errFloatOverflow() error {
 	return pgerror.New(pgerror.NumericValueOutOfRange, "value out of range: overflow")
 }
@@ -115,7 +117,7 @@ func (op floatOp) kernel(_ *call, result *vector.Vector, args []*vector.Vector) 
 	}
 	scales := op == '*' || op == '/'
 	for i, x := range out {
-		if math.IsNaN(x*0) || scales && x == 0 && xs[i] != 0 && ys[i] != 0 {
+		if !isFinite(x) || scales && x == 0 && xs[i] != 0 && ys[i] != 0 {
 			if !args[0].IsNull(i) && !args[1].IsNull(i) {
 				return false
 			}
@@ -144,5 +146,5 @@ func floatPower(_ *call, a []types.Value) (types.Value, error) {
 		return types.Null, errPower("a negative number raised to a non-integer power yields a complex result")
 	}
 	infinite := math.IsInf(x, 0) || math.IsInf(y, 0)
-	return checkedFloat(math.Pow(x, y), infinite, x == 0 || infinite)
+	return checkedFloat(pow(x, y), infinite, x == 0 || infinite)
 }

@@ -35,7 +35,6 @@ var (
 	floatKinds   = []types.Kind{types.Float4, types.Float8}
 	// numberKinds are in the order in which they convert implicitly.
 	numberKinds = []types.Kind{types.Int2, types.Int4, types.Int8, types.Numeric, types.Float4, types.Float8}
-	stringKinds = []types.Kind{types.Text, types.Varchar, types.Bpchar, types.Name}
 	// timeKinds are in the order in which they convert implicitly.
 	timeKinds = []types.Kind{types.Date, types.Timestamp, types.Timestamptz}
 )
@@ -155,10 +154,10 @@ func (r *registry) operator(name string, args signature, result types.Kind, b bo
 // only returns the entry for a name that is not overloaded.
 func (r *registry) only(s syntax, name string) FuncID { return r.overloads[overloadKey{s, name}][0] }
 
-func (f *function) with(k kernel) *function   { f.kernel = k; return f }
+func (f *function) with(k kernel)             { f.kernel = k }
 func (f *function) is(v Volatility) *function { f.volatility = v; return f }
 func (f *function) onNulls() *function        { f.takesNulls = true; return f }
-func (f *function) inSession() *function      { f.session = true; return f }
+func (f *function) inSession()                { f.session = true }
 
 // function returns the entry that a Call applies.
 func (e *Expr) function() *function { return builtins.entries[e.Func] }

@@ -10,25 +10,25 @@ import (
 func (r *registry) declareNumerics() {
 	const k = types.Numeric
 	one, two, withScale := signature{k}, signature{k, k}, signature{k, types.Int4}
-	r.operator("+", two, k, binary(types.AddNumeric)).with(addKernel(1))
-	r.operator("-", two, k, binary(types.SubNumeric)).with(addKernel(-1))
-	r.operator("*", two, k, binary(types.MulNumeric)).with(multiplyKernel)
-	r.operator("/", two, k, binary(types.DivNumeric))
-	r.operator("%", two, k, binary(types.ModNumeric))
-	r.operator("^", two, k, binary(types.PowerNumeric))
+	r.operator("+", two, k, dyadic(types.AddNumeric)).with(addKernel(1))
+	r.operator("-", two, k, dyadic(types.SubNumeric)).with(addKernel(-1))
+	r.operator("*", two, k, dyadic(types.MulNumeric)).with(multiplyKernel)
+	r.operator("/", two, k, dyadic(types.DivNumeric))
+	r.operator("%", two, k, dyadic(types.ModNumeric))
+	r.operator("^", two, k, dyadic(types.PowerNumeric))
 	r.operator("+", one, k, identity)
 	r.operator("-", one, k, infallible(types.NegNumeric))
 	r.operator("@", one, k, infallible(types.AbsNumeric))
 
-	r.function("mod", two, k, binary(types.ModNumeric))
-	r.function("power", two, k, binary(types.PowerNumeric))
-	r.function("pow", two, k, binary(types.PowerNumeric))
+	r.function("mod", two, k, dyadic(types.ModNumeric))
+	r.function("power", two, k, dyadic(types.PowerNumeric))
+	r.function("pow", two, k, dyadic(types.PowerNumeric))
 	r.function("abs", one, k, infallible(types.AbsNumeric))
 	r.function("sign", one, k, infallible(types.SignNumeric))
-	r.function("sqrt", one, k, unary(types.SqrtNumeric))
-	r.function("ceil", one, k, unary(types.CeilNumeric))
-	r.function("ceiling", one, k, unary(types.CeilNumeric))
-	r.function("floor", one, k, unary(types.FloorNumeric))
+	r.function("sqrt", one, k, monadic(types.SqrtNumeric))
+	r.function("ceil", one, k, monadic(types.CeilNumeric))
+	r.function("ceiling", one, k, monadic(types.CeilNumeric))
+	r.function("floor", one, k, monadic(types.FloorNumeric))
 	for _, args := range []signature{one, withScale} {
 		r.function("round", args, k, toScale(types.RoundNumeric))
 		r.function("trunc", args, k, toScale(types.TruncNumeric))
@@ -39,11 +39,11 @@ func infallible(f func(types.Value) types.Value) body {
 	return func(_ *call, a []types.Value) (types.Value, error) { return f(a[0]), nil }
 }
 
-func unary(f func(types.Value) (types.Value, error)) body {
+func monadic(f func(types.Value) (types.Value, error)) body {
 	return func(_ *call, a []types.Value) (types.Value, error) { return f(a[0]) }
 }
 
-func binary(f func(a, b types.Value) (types.Value, error)) body {
+func dyadic(f func(a, b types.Value) (types.Value, error)) body {
 	return func(_ *call, a []types.Value) (types.Value, error) { return f(a[0], a[1]) }
 }
 

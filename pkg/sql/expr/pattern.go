@@ -7,7 +7,6 @@ import (
 	resyntax "regexp/syntax"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"drupe/pkg/pgerror"
 	"drupe/pkg/types"
@@ -20,6 +19,7 @@ type matcher func(c *call, s, pattern []byte) (bool, error)
 func (r *registry) declarePatterns() {
 	for _, prefix := range []string{"", "!"} {
 		want := prefix == ""
+		r.operator(prefix+"~~", signature{types.Bytea, types.Bytea}, types.Bool, matches(like, want)).with(likeKernel(want))
 		// A char(n) is matched with its padding, so it has its own operators.
 		for _, k := range []types.Kind{types.Text, types.Bpchar} {
 			args := signature{k, types.Text}
@@ -41,7 +41,7 @@ func matches(match matcher, want bool) body {
 }
 
 // like backtracks only to the latest %, which is enough, and keeps it quadratic.
-func like(_ *call, s, pattern []byte) (bool, error) {
+func like(c *call, s, pattern []byte) (bool, error) {
 	var retryS, retryPattern []byte
 	for len(s) > 0 {
 		if len(pattern) > 0 {
@@ -53,7 +53,8 @@ func like(_ *call, s, pattern []byte) (bool, error) {
 				retryS, retryPattern = s, pattern
 				continue
 			case '_':
-				s, pattern = skipRune(s), pattern[1:]
+				_, s = c.cut(s, 1)
+				pattern = pattern[1:]
 				continue
 			case '\\':
 				if pattern = pattern[1:]; len(pattern) == 0 {
@@ -68,15 +69,10 @@ func like(_ *call, s, pattern []byte) (bool, error) {
 		if retryPattern == nil {
 			return false, nil
 		}
-		retryS = skipRune(retryS)
+		_, retryS = c.cut(retryS, 1)
 		s, pattern = retryS, retryPattern
 	}
 	return len(bytes.TrimLeft(pattern, "%")) == 0, nil
-}
-
-func skipRune(s []byte) []byte {
-	_, size := utf8.DecodeRune(s)
-	return s[size:]
 }
 
 func likeAnyCase(c *call, s, pattern []byte) (bool, error) {
@@ -101,22 +97,24 @@ func likeKernel(want bool) kernel {
 			}
 			return true
 		}
-		prefix, inner, suffix := pieces[0], pieces[1:len(pieces)-1], pieces[len(pieces)-1]
-		for i := range out.Ints {
-			s := args[0].Bytes(i)
-			end := len(s) - len(suffix)
-			matched := end >= len(prefix) && startsWith(s, prefix) && startsWith(s[end:], suffix) &&
-				(len(inner) == 0 || containsInOrder(s[len(prefix):end], inner))
-			out.Ints[i] = int64(bit(matched == want))
+		prefix, inner, suffix := newNeedle(pieces[0]), pieces[1:len(pieces)-1], newNeedle(pieces[len(pieces)-1])
+		data := args[0].Data
+		for i, span := range args[0].Spans {
+			start, end := int(span.Off)+len(prefix.text), int(span.Off+span.Len)-len(suffix.text)
+			matched := bit(start <= end)
+			if len(prefix.text) > 0 {
+				matched &= prefix.at(data, int(span.Off))
+			}
+			if len(suffix.text) > 0 {
+				matched &= suffix.at(data, max(end, 0))
+			}
+			if matched&bit(len(inner) > 0) != 0 {
+				matched = bit(containsInOrder(data[start:end], inner))
+			}
+			out.Ints[i] = int64(matched ^ bit(!want))
 		}
 		return true
 	}
-}
-
-// startsWith needs s to be long enough. It settles most rows without a call.
-func startsWith(s, prefix []byte) bool {
-	last := len(prefix) - 1
-	return last < 0 || s[last] == prefix[last] && string(s[:last]) == string(prefix[:last])
 }
 
 func containsInOrder(s []byte, pieces [][]byte) bool {
@@ -133,14 +131,13 @@ func containsInOrder(s []byte, pieces [][]byte) bool {
 // likeEscape rewrites a pattern so that its escape character is the backslash.
 func likeEscape(c *call, a []types.Value) (types.Value, error) {
 	pattern, escape := a[0].Bytes, a[1].Bytes
-	if len(skipRune(escape)) > 0 {
+	if c.count(escape) > 1 {
 		return types.Null, pgerror.New(pgerror.InvalidEscapeSequence, "invalid escape string").
 			WithHint("Escape string must be empty or one character.")
 	}
 	out, escaped := c.buf[:0], false
 	for len(pattern) > 0 {
-		rest := skipRune(pattern)
-		char := pattern[:len(pattern)-len(rest)]
+		char, rest := c.cut(pattern, 1)
 		switch {
 		case escaped:
 			out, escaped = append(out, char...), false

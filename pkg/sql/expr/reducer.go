@@ -1,7 +1,7 @@
 package expr
 
 import (
-	"math"
+	"slices"
 
 	"drupe/pkg/types"
 	"drupe/pkg/vector"
@@ -19,7 +19,7 @@ type reducer struct {
 	present []bool // whether a group has a machine part
 	ints    []int64
 	floats  []float64
-	scale   int16 // of ints, fixed by the first vector
+	scale   int16 // of ints, fixed by the first value
 	scaled  bool
 
 	boxed []types.Value // no longer than the last group that needs it
@@ -49,7 +49,7 @@ func (r *reducer) Add(groups []int32, rows int, args []*vector.Vector) error {
 		return nil
 	}
 	if v.Form == types.Ints && !r.scaled {
-		r.scale, r.scaled = v.Scale, true
+		r.scale, r.scaled = v.Scale, len(v.Nulls) == 0 || slices.Contains(v.Nulls, false)
 	}
 	switch {
 	case v.Form == types.Floats:
@@ -130,6 +130,16 @@ func (r *reducer) keepInts(groups []int32, xs []int64, nulls []bool) {
 }
 
 func (r *reducer) addFloats(groups []int32, xs []float64, nulls []bool) error {
+	if groups == nil && len(nulls) == 0 && r.keep == 0 && r.kind == types.Float8 && r.present[0] {
+		sum := r.floats[0]
+		for _, x := range xs {
+			sum += x
+		}
+		if isFinite(sum) {
+			r.floats[0] = sum
+			return nil
+		}
+	}
 	for i, x := range xs {
 		if i < len(nulls) && nulls[i] {
 			continue
@@ -140,7 +150,7 @@ func (r *reducer) addFloats(groups []int32, xs []float64, nulls []bool) error {
 			r.floats[g], r.present[g] = x, true
 		case r.keep == 0:
 			r.floats[g] = roundTo(r.kind, was+x)
-			if math.IsInf(r.floats[g], 0) && !math.IsInf(was, 0) && !math.IsInf(x, 0) {
+			if !isFinite(r.floats[g]) && isFinite(was) && isFinite(x) {
 				return errFloatOverflow()
 			}
 		case r.keep.holds(orderFloats(x, was)) != 0:

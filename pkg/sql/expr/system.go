@@ -4,10 +4,12 @@ import (
 	"context"
 	"crypto/rand"
 	"runtime"
+	"slices"
 	"time"
 
 	"drupe/pkg/pgerror"
 	"drupe/pkg/types"
+	"drupe/pkg/vector"
 )
 
 const version = "PostgreSQL 15.0 (Drupe) on " + runtime.GOARCH + "-" + runtime.GOOS + ", 64-bit"
@@ -50,7 +52,7 @@ func (r *registry) declareSystem() {
 func textResult(s string, err error) (types.Value, error) { return types.TextValue(s), err }
 
 func randomUUID(c *call, _ []types.Value) (types.Value, error) {
-	id := append(c.buf[:0], make([]byte, 16)...)
+	id := vector.Sized(c.buf, 16)
 	_, err := rand.Read(id)
 	id[6], id[8] = id[6]&0x0f|0x40, id[8]&0x3f|0x80 // version 4, variant 1
 	c.buf = id
@@ -75,6 +77,8 @@ func typeOf(c *call, _ []types.Value) (types.Value, error) {
 	return c.keep(append(c.buf[:0], c.kind(0).String()...))
 }
 
+var modifiedKinds = []types.Kind{types.Numeric, types.Varchar, types.Bpchar, types.Timestamp, types.Timestamptz, types.Interval}
+
 func formatType(_ *call, a []types.Value) (types.Value, error) {
 	kind, known := types.KindOf(types.OID(a[0].Int))
 	switch {
@@ -84,7 +88,7 @@ func formatType(_ *call, a []types.Value) (types.Value, error) {
 		return types.TextValue("-"), nil
 	case !known:
 		return types.TextValue("???"), nil
-	case a[1].Null:
+	case a[1].Null || !slices.Contains(modifiedKinds, kind):
 		return types.TextValue(kind.String()), nil
 	default:
 		return types.TextValue(types.Type{Kind: kind, Mod: max(int32(a[1].Int)+1, 0)}.String()), nil
