@@ -99,7 +99,7 @@ func (l *lexer) scan() tokenKind {
 	case c == '\'':
 		return l.scanString(plainString)
 	case c == '"':
-		return l.scanQuoted(quotedName, false)
+		return l.scanQuoted(quotedName)
 	case c == '$':
 		return l.scanDollar()
 	case isOperator(c):
@@ -118,7 +118,10 @@ func (l *lexer) scanWord() tokenKind {
 	case first == 'e' && l.at(1) == '\'':
 		l.pos++
 		return l.scanString(escapeString)
-	case (first == 'b' || first == 'x' || first == 'n') && l.at(1) == '\'':
+	case (first == 'b' || first == 'x') && l.at(1) == '\'':
+		l.pos++
+		return l.scanString(bitString)
+	case first == 'n' && l.at(1) == '\'':
 		l.pos++
 		return l.scanString(otherString)
 	case first == 'u' && l.at(1) == '&' && l.at(2) == '\'':
@@ -154,22 +157,24 @@ func (l *lexer) scanNumber() tokenKind {
 // scanString takes in the parts on later lines that continue the string. The
 // library, unlike PostgreSQL itself, allows no comment between them.
 func (l *lexer) scanString(kind tokenKind) tokenKind {
-	for escapes := kind == escapeString; ; kind = otherString {
-		kind = l.scanQuoted(kind, escapes)
+	for whole := kind; ; whole = otherString {
+		if l.scanQuoted(kind) == unterminated {
+			return unterminated
+		}
 		end := l.pos
 		l.skipWhile(isSpace)
 		if l.at(0) != '\'' || !strings.ContainsAny(l.text[end:l.pos], "\n\r") {
 			l.pos = end
-			return kind
+			return whole
 		}
 	}
 }
 
-func (l *lexer) scanQuoted(kind tokenKind, escapes bool) tokenKind {
+func (l *lexer) scanQuoted(kind tokenKind) tokenKind {
 	quote := l.at(0)
 	for l.pos++; l.pos < len(l.text); l.pos++ {
 		switch c := l.text[l.pos]; {
-		case c == '\\' && escapes, c == quote && l.at(1) == quote:
+		case c == '\\' && kind == escapeString, c == quote && l.at(1) == quote && kind != bitString:
 			l.pos++
 		case c == quote:
 			l.pos++

@@ -23,7 +23,8 @@ const (
 	plainString
 	escapeString
 	dollarString
-	otherString // with a B, X, N or U& prefix, or continued on another line
+	bitString
+	otherString // with an N or U& prefix, or continued on another line
 	parameter
 	operator
 	minus

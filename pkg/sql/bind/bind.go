@@ -1,0 +1,129 @@
+// Package bind resolves the names and types of a parsed statement.
+//
+// It never changes the tree, which is bound again after the catalog changes.
+// Every field of a node that it accepts is either used, refused, or unable to
+// change a result.
+package bind
+
+import (
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"drupe/pkg/pgerror"
+	"drupe/pkg/sql/expr"
+	"drupe/pkg/sql/parse"
+	"drupe/pkg/table"
+	"drupe/pkg/types"
+)
+
+// Catalog finds relations by their unqualified names.
+type Catalog interface {
+	// Table locks a table and returns it, or nil if there is none.
+	Table(name string, access Access) (*table.Descriptor, error)
+	View(name string) (*ViewSource, bool)
+}
+
+// Access is what a statement does to a table's rows.
+type Access uint8
+
+// The accesses.
+const (
+	Read Access = iota
+	Write
+)
+
+// Bound is a statement that is ready to plan or run.
+type Bound struct {
+	Statement Statement
+	Params    []types.Type
+	// Columns is nil if the statement returns no rows. It is nil for Show too,
+	// whose columns only the settings know.
+	Columns []Column
+	Notices []*pgerror.Error
+}
+
+// Bind resolves a statement. The params are the types that the client declared,
+// where Unknown asks for one to be inferred; if nil, the statement may have no
+// parameters. Literals are read in the style, so the result holds only for its
+// time zone and date order.
+func Bind(s parse.Statement, catalog Catalog, params []types.Type, style *types.Style) (*Bound, error) {
+	b := &binder{parsed: s, catalog: catalog, takesParams: params != nil}
+	b.typer = expr.Typer{Params: append([]types.Type(nil), params...), Style: style}
+	statement, err := b.statement(s.Tree)
+	if err != nil {
+		return nil, err
+	}
+	for i, t := range b.typer.Params {
+		if t.Kind == types.Unknown {
+			return nil, pgerror.New(pgerror.IndeterminateDatatype, "could not determine data type of parameter $%d", i+1)
+		}
+	}
+	bound := &Bound{Statement: statement, Params: b.typer.Params, Notices: b.notices}
+	switch statement := statement.(type) {
+	case *Query:
+		bound.Columns = statement.Columns
+	case *Explain:
+		bound.Columns = []Column{{"QUERY PLAN", types.Text.Type()}}
+	}
+	return bound, nil
+}
+
+// binder is the state of one call of Bind.
+type binder struct {
+	parsed      parse.Statement
+	catalog     Catalog
+	typer       expr.Typer
+	takesParams bool
+	notices     []*pgerror.Error
+	work        int
+	// onString, if set, binds the string literals.
+	onString func(*pg.A_Const) *expr.Expr
+}
+
+// maxWork bounds the nodes of a statement's expressions. BETWEEN and IN repeat
+// their subject, so a short text that nests them can stand for a vast tree.
+const maxWork = 1 << 23
+
+func (b *binder) spend(work int) error {
+	if b.work += work; b.work > maxWork {
+		return pgerror.New(pgerror.StatementTooComplex, "statement is too complex")
+	}
+	return nil
+}
+
+func (b *binder) notify(notice *pgerror.Error) {
+	notice.Severity = pgerror.Notice
+	b.notices = append(b.notices, notice)
+}
+
+func (b *binder) statement(tree *pg.Node) (Statement, error) {
+	switch n := tree.Node.(type) {
+	case *pg.Node_SelectStmt:
+		return b.query(n.SelectStmt)
+	case *pg.Node_InsertStmt:
+		return b.insert(n.InsertStmt)
+	case *pg.Node_CopyStmt:
+		return b.copy(n.CopyStmt)
+	case *pg.Node_ExplainStmt:
+		return b.explain(n.ExplainStmt)
+	case *pg.Node_CreateStmt:
+		return b.createTable(n.CreateStmt)
+	case *pg.Node_DropStmt:
+		if n.DropStmt.RemoveType == pg.ObjectType_OBJECT_TABLE {
+			return b.dropTable(n.DropStmt)
+		}
+	case *pg.Node_TruncateStmt:
+		return b.truncate(n.TruncateStmt)
+	case *pg.Node_TransactionStmt:
+		return b.transaction(n.TransactionStmt)
+	case *pg.Node_VariableSetStmt:
+		return set(n.VariableSetStmt)
+	case *pg.Node_VariableShowStmt:
+		return &Show{Name: n.VariableShowStmt.Name}, nil
+	case *pg.Node_CheckPointStmt:
+		return &Checkpoint{}, nil
+	case *pg.Node_DeallocateStmt:
+		return &Deallocate{Name: n.DeallocateStmt.Name}, nil
+	}
+	command := b.parsed.Command()
+	return nil, refuseNode(tree, command.Text).At(command.Offset)
+}

@@ -1,0 +1,111 @@
+package bind
+
+// Transaction control and SET.
+
+import (
+	"regexp"
+	"strings"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"drupe/pkg/pgerror"
+	"drupe/pkg/types"
+)
+
+var transactions = map[pg.TransactionStmtKind]Transaction{
+	pg.TransactionStmtKind_TRANS_STMT_BEGIN:    {Verb: Begin, Tag: "BEGIN"},
+	pg.TransactionStmtKind_TRANS_STMT_START:    {Verb: Begin, Tag: "START TRANSACTION"},
+	pg.TransactionStmtKind_TRANS_STMT_COMMIT:   {Verb: Commit, Tag: "COMMIT"},
+	pg.TransactionStmtKind_TRANS_STMT_ROLLBACK: {Verb: Rollback, Tag: "ROLLBACK"},
+	pg.TransactionStmtKind_TRANS_STMT_PREPARE:  {Verb: PrepareTransaction, Tag: "PREPARE TRANSACTION"},
+}
+
+func (b *binder) transaction(n *pg.TransactionStmt) (*Transaction, error) {
+	t, ok := transactions[n.Kind]
+	if !ok {
+		name := strings.ReplaceAll(strings.TrimPrefix(n.Kind.String(), "TRANS_STMT_"), "_", " ")
+		return nil, pgerror.Unsupported("%s", name).At(b.parsed.Command().Offset)
+	}
+	t.Modes, t.Chain = transactionModes("", n.Options), n.Chain
+	return &t, nil
+}
+
+// transactionModes returns the settings that modes such as READ ONLY stand for.
+func transactionModes(prefix string, modes []*pg.Node) []Assignment {
+	var assignments []Assignment
+	for _, item := range modes {
+		mode := item.GetDefElem()
+		value := mode.Arg.GetAConst().GetSval().GetSval()
+		if flag := mode.Arg.GetAConst().GetIval(); flag != nil {
+			value = [...]string{"off", "on"}[flag.Ival]
+		}
+		assignments = append(assignments, Assignment{Name: prefix + mode.Defname, Value: value})
+	}
+	return assignments
+}
+
+func set(n *pg.VariableSetStmt) (*Set, error) {
+	s := &Set{Tag: "SET", Local: n.IsLocal}
+	switch n.Kind {
+	case pg.VariableSetKind_VAR_SET_VALUE:
+		value, err := settingValue(n.Name, n.Args)
+		s.Assignments = []Assignment{{Name: n.Name, Value: value}}
+		return s, err
+	case pg.VariableSetKind_VAR_SET_DEFAULT:
+		s.Assignments = []Assignment{{Name: n.Name, Default: true}}
+	case pg.VariableSetKind_VAR_RESET:
+		s.Tag, s.Assignments = "RESET", []Assignment{{Name: n.Name, Default: true}}
+	case pg.VariableSetKind_VAR_RESET_ALL:
+		s.Tag, s.ResetAll = "RESET", true
+	case pg.VariableSetKind_VAR_SET_MULTI:
+		switch n.Name {
+		case "TRANSACTION":
+			s.Transaction, s.Assignments = true, transactionModes("", n.Args)
+		case "SESSION CHARACTERISTICS":
+			s.Assignments = transactionModes("default_", n.Args)
+		default:
+			return nil, pgerror.Unsupported("SET %s", n.Name)
+		}
+	default:
+		return nil, pgerror.Unsupported("SET ... FROM CURRENT")
+	}
+	return s, nil
+}
+
+var bareName = regexp.MustCompile(`^[a-z_][a-z0-9_]*$`)
+
+func settingValue(name string, args []*pg.Node) (string, error) {
+	isPath := strings.EqualFold(name, "search_path")
+	if len(args) > 1 && !isPath && !strings.EqualFold(name, "datestyle") {
+		return "", pgerror.New(pgerror.InvalidParameterValue, "SET %s takes only one argument", name)
+	}
+	items := make([]string, len(args))
+	for i, arg := range args {
+		if cast := arg.GetTypeCast(); cast != nil {
+			return zoneInterval(cast)
+		}
+		item, ok := constantText(arg.GetAConst())
+		if !ok {
+			return "", errorAt(location(arg), pgerror.SyntaxError, "SET takes only constants")
+		}
+		if isPath && !bareName.MatchString(item) {
+			item = `"` + strings.ReplaceAll(item, `"`, `""`) + `"`
+		}
+		items[i] = item
+	}
+	return strings.Join(items, ", "), nil
+}
+
+// zoneInterval reads the argument of SET TIME ZONE INTERVAL '2' HOUR.
+func zoneInterval(n *pg.TypeCast) (string, error) {
+	t, err := namedType(n.TypeName)
+	if err != nil {
+		return "", err
+	}
+	text, _ := constantText(n.Arg.GetAConst())
+	value, err := types.Parse(t, []byte(text), nil, nil)
+	if err != nil {
+		return "", err
+	}
+	return "INTERVAL '" + string(types.Append(nil, t.Kind, value, nil)) + "'", nil
+}
