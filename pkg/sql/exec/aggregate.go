@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"math/bits"
+
 	"drupe/pkg/sql/plan"
 	"drupe/pkg/vector"
 )
@@ -109,8 +111,10 @@ func (a *aggregate) add(b *vector.Batch) error {
 	if err != nil {
 		return err
 	}
+	// Growing by powers of two copies the states less often than append would.
+	room := 1 << bits.Len(uint(a.groupCount()-1))
 	for _, c := range a.calls {
-		c.accumulator.Grow(a.groupCount())
+		c.accumulator.Grow(room)
 		if err := c.add(a.Env, b, ids, len(fresh)); err != nil {
 			return err
 		}

@@ -85,6 +85,9 @@ func (s *sort) add(b *vector.Batch) error {
 		}
 		sel = s.contenders(b, int(tail[0]))
 	}
+	sel = slices.DeleteFunc(sel, func(row int32) bool {
+		return compareRows(s.keys, b, int(row), s.held, int(s.bound)-1) >= 0
+	})
 	if len(sel) == 0 {
 		return nil
 	}
@@ -114,21 +117,17 @@ func (s *sort) trim() error {
 	return nil
 }
 
-// contenders returns those of b's first rows that come before the last row
+// contenders returns those of b's first rows that may come before the last row
 // that the latest trim kept.
 func (s *sort) contenders(b *vector.Batch, rows int) vector.Selection {
 	last, key := int(s.bound)-1, s.keys[0]
 	v, cutoff := b.Columns[key.Column], s.held.Columns[key.Column]
-	sel := s.candidates[:0]
 	if v.Form != cutoff.Form || v.Scale != cutoff.Scale || cutoff.IsNull(last) {
-		sel = rowRange(sel, 0, rows)
+		s.candidates = rowRange(s.candidates, 0, rows)
 	} else {
-		sel = appendNotAfter(sel, v, rows, key, sortWord(cutoff, last))
+		s.candidates = appendNotAfter(s.candidates[:0], v, rows, key, sortWord(cutoff, last))
 	}
-	s.candidates = sel
-	return slices.DeleteFunc(sel, func(row int32) bool {
-		return compareRows(s.keys, b, int(row), s.held, last) >= 0
-	})
+	return s.candidates
 }
 
 // appendNotAfter adds those of v's first rows that may come before a value

@@ -33,7 +33,7 @@ func newTargets(n *plan.Gather) *targets {
 func (t *targets) choose(env *Env) ([]store.ContentID, error) {
 	segments, err := t.pinned(env)
 	if err == nil && len(segments) == 0 {
-		t.segments = append(segments, env.Cluster.AnySegment())
+		t.segments = append(t.segments, env.Cluster.AnySegment())
 	}
 	return t.segments, err
 }
