@@ -91,8 +91,7 @@ func (b *binder) spend(work int) error {
 }
 
 func (b *binder) notify(notice *pgerror.Error) {
-	notice.Severity = pgerror.Notice
-	b.notices = append(b.notices, notice)
+	b.notices = append(b.notices, notice.WithSeverity(pgerror.Notice))
 }
 
 func (b *binder) statement(tree *pg.Node) (Statement, error) {

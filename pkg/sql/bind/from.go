@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"slices"
 	"strconv"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
@@ -141,12 +142,13 @@ func (b *binder) values(lists []*pg.Node) (Source, relation, error) {
 		for i, row := range v.Rows {
 			cells[i], nodes[i] = row[c], lists[i].GetList().Items[c]
 		}
-		t, err := b.typer.Unify("VALUES", cells)
+		typed := slices.Clone(cells)
+		t, err := b.typer.Unify("VALUES", typed)
 		if err != nil {
 			return nil, relation{}, blame(err, nowhere, cells, nodes)
 		}
 		for i, row := range v.Rows {
-			row[c] = cells[i]
+			row[c] = typed[i]
 		}
 		v.Types, columns[c] = append(v.Types, t), Column{"column" + strconv.Itoa(c+1), t}
 	}

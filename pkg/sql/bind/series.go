@@ -18,11 +18,14 @@ const (
 )
 
 func misplacedSet(bar string, offset int32) error {
-	err := errorAt(offset, pgerror.FeatureNotSupported, "set-returning functions are not allowed in %s", bar)
-	if bar == inAggregate {
-		err.Message = "aggregate function calls cannot contain set-returning function calls"
+	switch bar {
+	case inSeries:
+		return unsupported(offset, "a set-returning function in %s", bar)
+	case inAggregate:
+		return errorAt(offset, pgerror.FeatureNotSupported, "aggregate function calls cannot contain set-returning function calls")
+	default:
+		return errorAt(offset, pgerror.FeatureNotSupported, "set-returning functions are not allowed in %s", bar)
 	}
-	return err
 }
 
 // series binds a call of generate_series, and returns the column that it adds.

@@ -1,0 +1,233 @@
+package bind
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+
+	"drupe/pkg/pgerror"
+	"drupe/pkg/sql/parse"
+	"drupe/pkg/table"
+	"drupe/pkg/types"
+)
+
+type fakeCatalog struct {
+	tables map[string]*table.Descriptor
+	locks  []string
+}
+
+func (c *fakeCatalog) Table(name string, access Access) (*table.Descriptor, error) {
+	c.locks = append(c.locks, fmt.Sprint(name, ":", access))
+	return c.tables[name], nil
+}
+
+func (*fakeCatalog) View(name string) (*ViewSource, bool) {
+	return &ViewSource{Name: name, Columns: []Column{{"gid", types.Text.Type()}}}, name == "pg_prepared_xacts"
+}
+
+// style is two hours east, and its transaction began at 2000-01-02 00:00 UTC.
+var style = &types.Style{Zone: time.FixedZone("+02", 2*60*60), Order: types.DMY, Now: 24 * time.Hour.Microseconds()}
+
+func newCatalog(t *testing.T) *fakeCatalog {
+	c := &fakeCatalog{tables: map[string]*table.Descriptor{}}
+	c.create(t, "create table t (a int, b text, v varchar(3) default 'x', d timestamp)")
+	return c
+}
+
+func (c *fakeCatalog) create(t *testing.T, sql string) *table.Descriptor {
+	d := &c.mustBind(t, sql).Statement.(*CreateTable).Table
+	c.tables[d.Name] = d
+	return d
+}
+
+// bind also checks that the tree is left alone.
+func (c *fakeCatalog) bind(t *testing.T, sql string, params []types.Type) (*Bound, error) {
+	t.Helper()
+	statements, err := parse.Parse(sql)
+	if err != nil {
+		t.Fatalf("%s: %v", sql, err)
+	}
+	before := proto.Clone(statements[0].Tree)
+	bound, err := Bind(statements[0], c, params, style)
+	if !proto.Equal(before, statements[0].Tree) {
+		t.Errorf("%s: the tree changed", sql)
+	}
+	return bound, err
+}
+
+func (c *fakeCatalog) mustBind(t *testing.T, sql string) *Bound {
+	t.Helper()
+	bound, err := c.bind(t, sql, nil)
+	if err != nil {
+		t.Fatalf("%.100s: %v", sql, err)
+	}
+	return bound
+}
+
+func join[T any](list []T, format func(T) string) string {
+	items := make([]string, len(list))
+	for i, item := range list {
+		items[i] = format(item)
+	}
+	return "(" + strings.Join(items, ", ") + ")"
+}
+
+func answer(bound *Bound, err error) string {
+	if err != nil {
+		e := pgerror.From(err)
+		return strings.TrimSuffix(fmt.Sprintf("%s %d %s | %s", e.Code, e.Position, e.Message, e.Hint), " | ")
+	}
+	return join(bound.Params, types.Type.String) + " " + join(bound.Columns, func(c Column) string { return c.Name + " " + c.Type.String() })
+}
+
+func TestAgainstPostgres(t *testing.T) {
+	file, err := os.ReadFile("testdata/postgres.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	lines := slices.DeleteFunc(strings.Split(string(file), "\n"), func(line string) bool { return line == "" || line[0] == '#' })
+	if len(lines) == 0 {
+		t.Fatal("no cases")
+	}
+	c := newCatalog(t)
+	for pair := range slices.Chunk(lines, 2) {
+		if got, want := answer(c.bind(t, pair[0], []types.Type{})), pair[1][1:]; got != want {
+			t.Errorf("%s\n got %s\nwant %s", pair[0], got, want)
+		}
+	}
+}
+
+// A ^ marks the position.
+func TestUnsupported(t *testing.T) {
+	c := newCatalog(t)
+	for marked, feature := range map[string]string{
+		"select from t, ^t u":                                               "JOIN",
+		"select from t join ^t u on true":                                   "JOIN",
+		"select from t tablesample ^system (1)":                             "TABLESAMPLE",
+		"select from ^generate_series(1, 2) with ordinality":                "WITH ORDINALITY",
+		"select ^(select 1)":                                                "a subquery in an expression",
+		"^with a as (select) select":                                        "WITH",
+		"select 1 union select ^2":                                          "UNION",
+		"select ^count(*) over () from t":                                   "a window function",
+		"select from t window w as ^()":                                     "WINDOW",
+		"select distinct on (^a) b from t":                                  "DISTINCT ON",
+		"select from t for no key update":                                   "FOR NO KEY UPDATE",
+		"select 1 into ^n":                                                  "SELECT INTO",
+		"select 1 order by 1 fetch first ^1 row with ties":                  "FETCH ... WITH TIES",
+		"select a from t group by ^rollup (a)":                              "a grouping set",
+		"select min(a order by ^b) from t":                                  "ORDER BY in an aggregate",
+		"select ^generate_series(1, 2) group by 1":                          "a set-returning function in GROUP BY",
+		"select generate_series(1, ^generate_series(1, 2))":                 "a set-returning function in the arguments of another",
+		"select ^t from t":                                                  "a whole-row reference",
+		"select count(^t.*) from t":                                         "a whole-row reference",
+		"select ^ctid from t":                                               "system column ctid",
+		"select ^array[1]":                                                  "an array",
+		"select null::^int[]":                                               "an array type",
+		"select 1 ^= any ('{1}')":                                           "ANY or ALL over an array",
+		"select ^(1, 2) = (1, 2)":                                           "a row value",
+		"select lower(^x => 'a')":                                           "a named argument",
+		"select ^b'1'":                                                      "a bit string",
+		"select ^current_time":                                              "CURRENT_TIME",
+		"select 'a' ^similar to 'b'":                                        "SIMILAR TO",
+		`select 'a' ^collate "en_US"`:                                       `collation "en_US"`,
+		"select from ^db.public.t":                                          "a name qualified by a database",
+		"insert into t values (1) returning ^a":                             "RETURNING",
+		"insert into t values (1) ^on conflict do nothing":                  "ON CONFLICT",
+		"insert into t ^with a as (select) values (1)":                      "WITH",
+		"insert into t (^a[1]) values (1)":                                  "assignment to a subscript or field",
+		"create table n (a int ^primary key)":                               "PRIMARY KEY",
+		"create table n (a int, ^unique (a))":                               "UNIQUE",
+		"create table n (a int ^check (a > 0))":                             "CHECK",
+		"create table n (a int ^references t)":                              "REFERENCES",
+		"create table n (a int ^generated always as identity)":              "an identity column",
+		"create table n (a ^serial)":                                        "type serial",
+		"create table n (like t)":                                           "CREATE TABLE ... LIKE",
+		"create temp table ^n ()":                                           "a temporary table",
+		"create unlogged table ^n ()":                                       "an unlogged table",
+		"create table n () inherits (^t)":                                   "INHERITS",
+		"create table n (a int) distributed by (a) ^partition by range (a)": "PARTITION BY",
+		"^create table n as select 1 distributed randomly":                  "CREATE ... AS",
+		"copy t to '/x'":                                                    "COPY with a file or program on the server",
+		"copy t from program 'x'":                                           "COPY with a file or program on the server",
+		"copy t from stdin where ^a > 1":                                    "COPY ... WHERE",
+		"explain ^analyze select 1":                                         "EXPLAIN ANALYZE",
+		"explain (^format json) select 1":                                   "EXPLAIN in JSON format",
+		"explain delete from t":                                             "DELETE",
+		"^update t set a = 1":                                               "UPDATE",
+		" ^create index on t (a)":                                           "CREATE INDEX",
+		"^drop view v":                                                      "DROP VIEW",
+		"^vacuum":                                                           "VACUUM",
+		"^savepoint s":                                                      "SAVEPOINT",
+		"^commit prepared 'x'":                                              "COMMIT PREPARED",
+		"set transaction snapshot 'x'":                                      "SET TRANSACTION SNAPSHOT",
+	} {
+		got, _, _ := strings.Cut(answer(c.bind(t, strings.Replace(marked, "^", "", 1), nil)), " | ")
+		if want := fmt.Sprintf("0A000 %d %s is not supported", strings.Index(marked, "^")+1, feature); got != want {
+			t.Errorf("%s\n got %s\nwant %s", marked, got, want)
+		}
+	}
+}
+
+func TestLimits(t *testing.T) {
+	c := newCatalog(t)
+	var columns []string
+	for i := range maxColumns + 1 {
+		columns = append(columns, fmt.Sprintf("c%d int", i))
+	}
+	nested := func(suffix string) string {
+		return "select " + strings.Repeat("(", 40) + "true" + strings.Repeat(suffix+")", 40) + " from t"
+	}
+	for sql, code := range map[string]pgerror.Code{
+		"create table n (" + strings.Join(columns, ",") + ")": pgerror.TooManyColumns,
+		"select 1" + strings.Repeat(",1", maxTargets):         pgerror.TooManyColumns,
+		"select $1":                                    pgerror.UndefinedParameter,
+		nested(" between true and true"):               pgerror.StatementTooComplex,
+		nested(" in (a = 1, a = 2)"):                   pgerror.StatementTooComplex,
+		"insert into pg_prepared_xacts default values": pgerror.ObjectNotInPrerequisiteState,
+		"create table n (gp_segment_id int)":           pgerror.DuplicateColumn,
+		"create table n (a int) distributed by (b)":    pgerror.UndefinedColumn,
+		"create table n (a int) distributed by (a, a)": pgerror.DuplicateColumn,
+	} {
+		if _, err := c.bind(t, sql, nil); !pgerror.Is(err, code) {
+			t.Errorf("%.60s: got %v, want %s", sql, err, code)
+		}
+	}
+	c.mustBind(t, "create table n ("+strings.Join(columns[1:], ",")+")")
+	c.mustBind(t, "select 1"+strings.Repeat("+1", 2000))
+	c.mustBind(t, "select from t where a in (0"+strings.Repeat(",1", 50_000)+")")
+	c.mustBind(t, "insert into t values (0)"+strings.Repeat(",(1)", 100_000))
+}
+
+func TestLocks(t *testing.T) {
+	c := newCatalog(t)
+	for _, sql := range []string{"insert into t table t", "copy t from stdin", "copy t to stdout", "table pg_prepared_xacts"} {
+		c.mustBind(t, sql)
+	}
+	if got, want := strings.Join(c.locks, " "), "t:1 t:0 t:1 t:0"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestLiftedTemplatesBindAlike(t *testing.T) {
+	c := newCatalog(t)
+	c.create(t, "create table spans (days interval day)")
+	for sql, want := range map[string]string{
+		"insert into t values (1.5, 2, 'abc', '2020-01-01')":  "(numeric, integer, character varying, timestamp without time zone) ()",
+		"insert into spans values ('1')":                      "(interval day) ()",
+		"select a + 1 from t where a in (1, '2') and b = 'x'": "(integer, integer, text) (?column? integer)",
+	} {
+		template, literals, _ := parse.Lift(sql)
+		var params []types.Type
+		for _, literal := range literals {
+			params = append(params, literal.Kind.Type())
+		}
+		if got := answer(c.bind(t, template, params)); got != want {
+			t.Errorf("%s\n got %s\nwant %s", sql, got, want)
+		}
+	}
+}
