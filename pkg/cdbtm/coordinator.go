@@ -17,6 +17,7 @@ import (
 const (
 	gxidsPerCeiling  = 8192
 	epochsPerCeiling = 64
+	drainTimeout     = time.Second
 )
 
 // Config is what both the coordinator and a participant are built from.
@@ -82,8 +83,10 @@ func NewCoordinator(running context.Context, config Config, dialers []*dispatch.
 	return c, c.loadDecisions()
 }
 
-// Run keeps the links open and recovery going until ctx ends.
-func (c *Coordinator) Run(ctx context.Context) {
+// Run keeps the links open and recovery going until stop ends, which must be
+// after the last session has.
+func (c *Coordinator) Run(stop context.Context) {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(stop))
 	var wg sync.WaitGroup
 	var peers []*peer
 	for _, l := range c.segments {
@@ -93,7 +96,25 @@ func (c *Coordinator) Run(ctx context.Context) {
 	wg.Go(func() { c.runForgets(ctx) })
 	wg.Go(func() { c.runSweeps(ctx) })
 	wg.Go(func() { savePeers(ctx, peers...) })
+	<-stop.Done()
+	// A clean stop should leave no segment with a transaction in doubt.
+	for start := time.Now(); c.delivering() && time.Since(start) < drainTimeout; {
+		time.Sleep(time.Millisecond)
+	}
+	cancel()
 	wg.Wait()
+}
+
+// delivering reports whether a segment that is up has yet to acknowledge a commit.
+func (c *Coordinator) delivering() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, t := range c.machine.dtxs {
+		if t.awaited&c.machine.linked != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // runSweeps looks for prepared transactions that nobody is going to finish. A
@@ -145,11 +166,12 @@ func (c *Coordinator) tell(gxid Gxid, v verdict) {
 	}
 }
 
-// Up reports whether a segment's link is open.
-func (c *Coordinator) Up(segment store.ContentID) bool {
+// Segment reports whether a segment's link is open, and where it last said
+// that its data is.
+func (c *Coordinator) Segment(segment store.ContentID) (up bool, dir string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.machine.linked.has(segment)
+	return c.machine.linked.has(segment), c.segments[segment].peer.mark().Dir
 }
 
 // Status is a row of gp_distributed_xacts.

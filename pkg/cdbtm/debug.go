@@ -70,11 +70,8 @@ type faultAnswer struct {
 	Error []byte
 }
 
-// Inject carries out a fault request on any node.
+// Inject carries out a fault request on a segment.
 func (c *Coordinator) Inject(ctx context.Context, node store.ContentID, r fault.Request) (string, error) {
-	if node == store.Coordinator {
-		return c.Faults.Do(ctx, r)
-	}
 	conn, err := c.segments[node].dialer.Dial(ctx, dispatch.ForFault, 0)
 	if err != nil {
 		return "", dispatch.Unavailable(node, err)

@@ -15,6 +15,7 @@ import (
 // has been replaced by an older copy, and has lost commits that others rely on.
 type mark struct {
 	Store    string
+	Dir      string // only for display
 	Epoch    dispatch.Epoch
 	Position store.Position
 }
@@ -108,7 +109,8 @@ func (p *peer) save(d store.Durability) {
 }
 
 func ownMark(s *store.Store, epoch dispatch.Epoch) mark {
-	return mark{Store: s.Identity().Store, Epoch: epoch, Position: s.Position()}
+	_, dir := s.Dir()
+	return mark{Store: s.Identity().Store, Dir: dir, Epoch: epoch, Position: s.Position()}
 }
 
 // savePeers keeps the stored marks fresh until ctx ends. A stale one is safe,

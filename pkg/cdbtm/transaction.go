@@ -44,6 +44,9 @@ func (t *Transaction) TakeSnapshot() {
 	t.snapshot, t.reading = t.c.machine.takeSnapshot(t.session), true
 }
 
+// Snapshot returns the latest that was taken.
+func (t *Transaction) Snapshot() snapshot.Distributed { return t.snapshot }
+
 // ReleaseSnapshots says that no statement uses a snapshot taken so far.
 func (t *Transaction) ReleaseSnapshots() {
 	if t.reading {
@@ -70,6 +73,7 @@ func (t *Transaction) activate() {
 
 // Role says how a statement takes part in its transaction.
 type Role struct {
+	Snapshot snapshot.Distributed
 	Command  snapshot.CommandID
 	Writes   bool
 	Explicit bool // inside BEGIN
@@ -87,7 +91,7 @@ func (t *Transaction) Dispatch(ctx context.Context, segment store.ContentID, s *
 	if err != nil {
 		return nil, err
 	}
-	info := contextInfo{t.contextFor(r), r.Debug.on(segment, NoCommand), t.gxid, r.Command, t.snapshot}
+	info := contextInfo{t.contextFor(r), r.Debug.on(segment, NoCommand), t.gxid, r.Command, r.Snapshot}
 	t.context = info.appendTo(t.context[:0])
 	s.Context = t.context
 	t.unflushed = append(t.unflushed, client)

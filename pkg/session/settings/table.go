@@ -133,10 +133,10 @@ var table = sortedByName([]setting{
 	{name: "gp_dtx_recovery_prepared_period", initial: "2min", scope: atNodeStart,
 		description: "The age at which a sweep looks at a prepared transaction.",
 		field:       integer(func(v *Values) *time.Duration { return &v.DtxRecoveryPreparedPeriod }, seconds, 0, math.MaxInt32)},
-	{name: "gp_dtx_commit_timeout", initial: "30s", scope: atNodeStart,
+	{name: "gp_dtx_commit_timeout", initial: "15s", scope: atNodeStart,
 		description: "The longest that a commit waits for a segment.",
 		field:       integer(func(v *Values) *time.Duration { return &v.DtxCommitTimeout }, milliseconds, 100, math.MaxInt32)},
-	{name: "gp_segment_heartbeat_timeout", initial: "10s", scope: atNodeStart,
+	{name: "gp_segment_heartbeat_timeout", initial: "5s", scope: atNodeStart,
 		description: "The silence after which a segment counts as down.",
 		field:       integer(func(v *Values) *time.Duration { return &v.SegmentHeartbeatTimeout }, milliseconds, 100, math.MaxInt32)},
 

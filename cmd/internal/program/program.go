@@ -1,0 +1,109 @@
+// Package program holds what qd and qe do alike as processes: flags, logging,
+// signals, and the lock on the data directory.
+package program
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/cockroachdb/pebble/v2/vfs"
+	"github.com/hashicorp/go-hclog"
+	"github.com/spf13/pflag"
+
+	"drupe/pkg/node"
+	"drupe/pkg/session/settings"
+)
+
+// Main runs a program, whose context ends at SIGTERM or SIGINT. An error
+// becomes one line and exit status 1.
+func Main(name string, run func(ctx context.Context, args []string) error) {
+	syscall.Umask(0o077)
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT)
+	err := run(ctx, os.Args[1:])
+	stop()
+	if err != nil && !errors.Is(err, pflag.ErrHelp) {
+		fmt.Fprintf(os.Stderr, "%s: %s\n", name, strings.ReplaceAll(err.Error(), "\n", "; "))
+		os.Exit(1)
+	}
+}
+
+// Parse reads the flags, and insists on the required ones.
+func Parse(flags *pflag.FlagSet, args []string, required ...string) error {
+	if err := flags.Parse(args); err != nil {
+		return err
+	}
+	if flags.NArg() > 0 {
+		return fmt.Errorf("unexpected argument %q", flags.Arg(0))
+	}
+	for _, name := range required {
+		if !flags.Changed(name) {
+			return fmt.Errorf("--%s is required", name)
+		}
+	}
+	return nil
+}
+
+// NewConfig returns the configuration of a node on the real disk, without a listener.
+func NewConfig(name, dir string, assignments []string) (node.Config, error) {
+	log := hclog.New(&hclog.LoggerOptions{Name: name})
+	c := node.Config{FS: vfs.Default, Log: log, Halt: func(err error) {
+		log.Error("stopping at once; the next start will recover", "cause", err)
+		os.Exit(1)
+	}}
+	var err error
+	if c.Dir, err = filepath.Abs(dir); err != nil {
+		return c, err
+	}
+	c.Settings, err = settings.Defaults(assignments)
+	return c, err
+}
+
+// RunNode adds the flags that every node has, and runs the node that they describe.
+func RunNode(flags *pflag.FlagSet, args []string, run func(node.Config) error) error {
+	dir := flags.String("dir", "", "the node's data directory")
+	address := flags.String("listen", "", "the loopback address to listen on, as `host:port`")
+	assignments := flags.StringArray("set", nil, "give a setting its default, as `name=value` (repeatable)")
+	if err := Parse(flags, args, "dir", "listen"); err != nil {
+		return err
+	}
+	config, err := NewConfig(filepath.Base(*dir), *dir, *assignments)
+	if err != nil {
+		return err
+	}
+	lock, err := lockDir(config.Dir)
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	if config.Listener, err = listen(*address); err != nil {
+		return err
+	}
+	// Most of a node's memory is Pebble's, outside Go's heap, which is small
+	// enough to be collected many times a second at the usual target.
+	debug.SetGCPercent(400)
+	return run(config)
+}
+
+func listen(address string) (net.Listener, error) {
+	parsed, err := netip.ParseAddrPort(address)
+	if err != nil {
+		return nil, fmt.Errorf("--listen %s: %w", address, err)
+	}
+	if !parsed.Addr().IsLoopback() {
+		return nil, fmt.Errorf("cannot listen on %s: clients are not encrypted, so only loopback is allowed", address)
+	}
+	listener, err := net.Listen("tcp", address)
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return nil, fmt.Errorf("cannot listen on %s: the port is taken", address)
+	}
+	return listener, err
+}

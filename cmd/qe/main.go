@@ -1,0 +1,20 @@
+// Command qe runs one segment of a Drupe cluster.
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/pflag"
+
+	"drupe/cmd/internal/program"
+	"drupe/pkg/node"
+	"drupe/pkg/segment"
+)
+
+func main() {
+	program.Main("qe", func(ctx context.Context, args []string) error {
+		flags := pflag.NewFlagSet("qe", pflag.ContinueOnError)
+		coordinator := flags.String("coordinator", "its own address", "the coordinator's `host:port`, to tell clients that come here by mistake")
+		return program.RunNode(flags, args, func(config node.Config) error { return segment.Run(ctx, config, *coordinator) })
+	})
+}

@@ -1,0 +1,149 @@
+// Package node holds what the coordinator and the segments have in common: a
+// directory with a store, a heap and a catalog in it, and a port for clients.
+package node
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"sync"
+	"time"
+
+	"github.com/cockroachdb/pebble/v2/vfs"
+	"github.com/hashicorp/go-hclog"
+
+	"drupe/pkg/catalog"
+	"drupe/pkg/cdbtm"
+	"drupe/pkg/dispatch"
+	"drupe/pkg/fault"
+	"drupe/pkg/heap"
+	"drupe/pkg/session/settings"
+	"drupe/pkg/store"
+	"drupe/pkg/xact"
+)
+
+// Config is everything that a node takes from its surroundings.
+type Config struct {
+	FS       vfs.FS
+	Dir      string
+	Listener net.Listener
+	Settings *settings.Values
+	Log      hclog.Logger
+	// Halt ends the node at once, as a crash would, and does not return.
+	Halt func(error)
+}
+
+// Node is a node whose directory has been recovered.
+type Node struct {
+	Config
+	Content store.ContentID
+	Store   *store.Store
+	Xacts   *xact.Manager
+	Heap    *heap.Heap
+	Catalog *catalog.Catalog
+	Faults  *fault.Injector
+	TLS     *tls.Config
+
+	superuser role
+	views     map[string]*view
+}
+
+// Open recovers the directory of the QD, or else of a segment.
+func Open(c Config, coordinator bool) (*Node, error) {
+	s, err := store.Open(c.storeConfig())
+	if err != nil {
+		return nil, err
+	}
+	n := &Node{Config: c, Store: s, Content: s.Identity().Content}
+	if coordinator != (n.Content == store.Coordinator) {
+		err = fmt.Errorf("%s is the data directory of %s, which this program does not run", c.Dir, n.Content)
+	} else {
+		err = n.recover()
+	}
+	if err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	points := fault.SegmentPoints
+	if coordinator {
+		points = fault.CoordinatorPoints
+	}
+	n.Faults = fault.NewInjector(points, func(p fault.Point) { c.Halt(fmt.Errorf("the fault injected at %s", p)) })
+	n.addViews()
+	return n, nil
+}
+
+func (c Config) storeConfig() store.Config {
+	return store.Config{
+		FS: c.FS, Dir: c.Dir, CacheBytes: c.Settings.SharedBuffersBytes, Log: c.Log,
+		Halt: func(err error) { c.Halt(fmt.Errorf("the store in %s failed: %w", c.Dir, err)) },
+	}
+}
+
+func (n *Node) recover() error {
+	path := n.FS.PathJoin(n.Dir, certificateFile)
+	bundle, err := store.ReadFile(n.FS, path)
+	if err == nil {
+		n.TLS, err = dispatch.TLSConfig(bundle)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot use the certificate in %s: %w", path, err)
+	}
+	if _, err := n.Store.Load(superuserRecord, &n.superuser); err != nil {
+		return err
+	}
+	if n.Xacts, err = xact.Open(n.Store); err != nil {
+		return err
+	}
+	if n.Heap, err = heap.Open(n.Store); err != nil {
+		return err
+	}
+	n.Catalog, err = catalog.Open(n.Store, n.Heap, n.Xacts)
+	return err
+}
+
+// TransactionConfig returns what the node's transaction manager is built from.
+func (n *Node) TransactionConfig() cdbtm.Config {
+	return cdbtm.Config{
+		Store: n.Store, Xacts: n.Xacts, Faults: n.Faults, Log: n.Log,
+		MaxPrepared:      n.Settings.MaxPreparedTransactions,
+		HeartbeatTimeout: n.Settings.SegmentHeartbeatTimeout,
+		CommitTimeout:    n.Settings.DtxCommitTimeout,
+		SweepInterval:    n.Settings.DtxRecoveryInterval,
+		SweepAge:         n.Settings.DtxRecoveryPreparedPeriod,
+	}
+}
+
+// Run serves each connection on a goroutine of its own until ctx ends, and then
+// shuts down in order: the connections, the transaction manager, the store.
+func (n *Node) Run(ctx context.Context, serve func(context.Context, net.Conn), manage func(context.Context)) error {
+	background, stop := context.WithCancel(context.WithoutCancel(ctx))
+	var chores sync.WaitGroup
+	chores.Go(func() { n.Xacts.Run(background) })
+	chores.Go(func() { manage(background) })
+	n.Log.Info("ready", "address", n.Listener.Addr(), "cluster", n.Store.Identity().Cluster)
+	n.accept(ctx, serve)
+
+	n.Log.Info("shutting down")
+	stop()
+	chores.Wait()
+	n.Xacts.Checkpoint()
+	return n.Store.Close()
+}
+
+func (n *Node) accept(ctx context.Context, serve func(context.Context, net.Conn)) {
+	context.AfterFunc(ctx, func() { n.Listener.Close() })
+	var connections sync.WaitGroup
+	defer connections.Wait()
+	for ctx.Err() == nil {
+		conn, err := n.Listener.Accept()
+		if err == nil {
+			connections.Go(func() { serve(ctx, conn) })
+		} else if ctx.Err() == nil {
+			// Mostly a lack of file descriptors, which passes.
+			n.Log.Warn("cannot accept a connection", "error", err)
+			time.Sleep(100 * time.Millisecond)
+		}
+	}
+}

@@ -1,0 +1,140 @@
+package node
+
+import (
+	"net"
+	"strconv"
+	"strings"
+
+	"drupe/pkg/clog"
+	"drupe/pkg/session"
+	"drupe/pkg/snapshot"
+	"drupe/pkg/sql/bind"
+	"drupe/pkg/store"
+	"drupe/pkg/table"
+	"drupe/pkg/types"
+	"drupe/pkg/vector"
+	"drupe/pkg/xact"
+)
+
+// The views whose rows the QD replaces with its own.
+const (
+	SegmentConfiguration = "gp_segment_configuration"
+	DistributedXacts     = "gp_distributed_xacts"
+)
+
+// Fill adds a view's rows to a batch, for a reader whose transaction may be nil.
+type Fill func(rows *vector.Batch, tx *xact.Tx)
+
+type view struct {
+	bind.ViewSource
+	fill Fill
+}
+
+func (v *view) read(tx *xact.Tx) *vector.Batch {
+	columns := make([]types.Type, len(v.Columns))
+	for i, c := range v.Columns {
+		columns[i] = c.Type
+	}
+	rows := vector.NewBatch(columns)
+	v.fill(rows, tx)
+	return rows
+}
+
+func (n *Node) findView(name string) (*bind.ViewSource, bool) {
+	v, found := n.views[name]
+	if !found {
+		return nil, false
+	}
+	return &v.ViewSource, true
+}
+
+// SetView changes where a view's rows come from, before the node runs.
+func (n *Node) SetView(name string, fill Fill) { n.views[name].fill = fill }
+
+func (n *Node) addViews() {
+	n.views = map[string]*view{}
+	add := func(name string, fill Fill, columns ...bind.Column) *view {
+		n.views[name] = &view{bind.ViewSource{Name: name, Columns: columns}, fill}
+		return n.views[name]
+	}
+	of := func(kind types.Kind, name string) bind.Column { return bind.Column{Name: name, Type: kind.Type()} }
+
+	add(SegmentConfiguration, func(rows *vector.Batch, _ *xact.Tx) { n.DescribeSelf(rows) },
+		of(types.Int2, "dbid"), of(types.Int2, "content"), of(types.Text, "role"), of(types.Text, "preferred_role"),
+		of(types.Text, "mode"), of(types.Text, "status"), of(types.Int4, "port"),
+		of(types.Text, "hostname"), of(types.Text, "address"), of(types.Text, "datadir"))
+	add(DistributedXacts, func(*vector.Batch, *xact.Tx) {}, // only the QD has any
+		of(types.Int8, "distributed_xid"), of(types.Text, "state"), of(types.Int4, "gp_session_id"),
+		of(types.Int8, "xmin_distributed_snapshot"))
+	add("gp_distributed_log", n.fillDistributedLog,
+		of(types.Int2, "segment_id"), of(types.Int2, "dbid"), of(types.Int8, "distributed_xid"),
+		of(types.Text, "status"), of(types.Xid, "local_transaction")).OnSegments = true
+	add("gp_transaction_log", n.fillTransactionLog,
+		of(types.Int2, "segment_id"), of(types.Int2, "dbid"), of(types.Xid, "transaction"),
+		of(types.Text, "status")).OnSegments = true
+	add("gp_distribution_policy", n.fillPolicies,
+		of(types.Oid, "localoid"), of(types.Text, "policytype"), of(types.Int4, "numsegments"), of(types.Text, "distkey"))
+	add("pg_prepared_xacts", n.fillPrepared,
+		of(types.Xid, "transaction"), of(types.Text, "gid"), of(types.Timestamptz, "prepared"),
+		of(types.Name, "owner"), of(types.Name, "database"))
+}
+
+// DescribeSelf adds the node's own row to gp_segment_configuration.
+func (n *Node) DescribeSelf(rows *vector.Batch) {
+	DescribeNode(rows, n.Content, true, n.Listener.Addr().String(), n.Dir)
+}
+
+// DescribeNode adds a row to gp_segment_configuration. Every node is a primary
+// without a mirror.
+func DescribeNode(rows *vector.Batch, content store.ContentID, up bool, address, dir string) {
+	host, portText, _ := net.SplitHostPort(address) // it was listened on, or checked as a flag
+	port, _ := strconv.Atoi(portText)
+	status, text := "d", types.TextValue
+	if up {
+		status = "u"
+	}
+	rows.AppendRow(types.IntValue(content.DBID()), types.IntValue(content), text("p"), text("p"), text("n"),
+		text(status), types.IntValue(port), text(host), text(host), text(dir))
+}
+
+func (n *Node) fillDistributedLog(rows *vector.Batch, _ *xact.Tx) {
+	for _, e := range n.Xacts.DistributedLog.Entries() {
+		rows.AppendRow(types.IntValue(n.Content), types.IntValue(n.Content.DBID()), types.IntValue(e.Gxid),
+			types.TextValue("Committed"), types.IntValue(e.Xid))
+	}
+}
+
+// fillTransactionLog leaves out the xids that a restart skipped, or aborted.
+func (n *Node) fillTransactionLog(rows *vector.Batch, _ *xact.Tx) {
+	const newest = 1 << 20 // CLOG is kept whole, and the view is built in memory
+	present := n.Xacts.Snapshot()
+	names := [...]types.Value{
+		clog.Unknown: types.TextValue("InProgress"), clog.Committed: types.TextValue("Committed"), clog.Aborted: types.TextValue("Aborted"),
+	}
+	for xid := present.Xmax - min(present.Xmax, snapshot.Xid(newest)); xid < present.Xmax; xid++ {
+		if status := n.Xacts.CLOG.Status(xid); status != clog.Unknown || !present.Finished(xid) {
+			rows.AppendRow(types.IntValue(n.Content), types.IntValue(n.Content.DBID()), types.IntValue(xid), names[status])
+		}
+	}
+}
+
+func (n *Node) fillPolicies(rows *vector.Batch, tx *xact.Tx) {
+	for _, d := range n.Catalog.List(tx) {
+		policyType, key := "p", make([]string, len(d.Policy.Key))
+		if d.Policy.Distribution == table.Replicated {
+			policyType = "r"
+		}
+		for i, position := range d.Policy.Key {
+			key[i] = strconv.Itoa(int(d.Columns[position].ID))
+		}
+		rows.AppendRow(types.IntValue(d.OID), types.TextValue(policyType),
+			types.IntValue(n.Store.Identity().Segments), types.TextValue(strings.Join(key, " ")))
+	}
+}
+
+func (n *Node) fillPrepared(rows *vector.Batch, _ *xact.Tx) {
+	for _, r := range n.Xacts.Prepared.List() {
+		rows.AppendRow(types.IntValue(r.Xid), types.TextValue(strconv.FormatUint(uint64(r.Gxid), 10)),
+			types.TimeValue(r.Prepared), types.TextValue(Superuser), types.TextValue(session.Database))
+	}
+}

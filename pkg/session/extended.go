@@ -1,0 +1,257 @@
+package session
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+
+	"drupe/pkg/pgerror"
+	"drupe/pkg/sql/bind"
+	"drupe/pkg/types"
+)
+
+// prepared is a statement as the client was told of it. Its parameters and
+// columns stay the same through any change of the catalog.
+type prepared struct {
+	text      string
+	statement *statement // nil if the text is empty
+	params    []types.Type
+	columns   []Column
+}
+
+// Parse prepares a statement.
+func (s *Session) Parse(name, text string, params []types.OID) error {
+	s.enter()
+	return s.leave(s.prepare(name, text, params), text)
+}
+
+func (s *Session) prepare(name, text string, oids []types.OID) error {
+	if name == "" {
+		s.CloseStatement(name)
+	} else if s.prepared[name] != nil {
+		return pgerror.New(pgerror.DuplicatePreparedStatement, `prepared statement "%s" already exists`, name)
+	}
+	declared := make([]types.Type, len(oids))
+	for i, oid := range oids {
+		kind, known := types.KindOf(oid)
+		if !known && oid != 0 {
+			return pgerror.Unsupported("the type of parameter $%d, OID %d,", i+1, oid)
+		}
+		declared[i] = kind.Type()
+	}
+	statements, err := s.cache.parse(text, declared)
+	if err != nil {
+		return err
+	}
+	if len(statements) > 1 {
+		return pgerror.New(pgerror.SyntaxError, "cannot insert multiple commands into a prepared statement")
+	}
+	p := &prepared{text: text, params: declared}
+	if len(statements) == 1 {
+		s.interrupts.limit(s.settings.Values().StatementTimeout)
+		planned, err := s.admitAndPlan(statements[0])
+		if err != nil {
+			return err
+		}
+		p.statement, p.params, p.columns = statements[0], planned.Params, planned.columns
+	}
+	s.prepared[name] = p
+	return nil
+}
+
+// replan returns a plan that keeps what the client was told.
+func (s *Session) replan(p *prepared) (*planned, error) {
+	planned, err := s.admitAndPlan(p.statement)
+	if err == nil && !slices.Equal(planned.Params, p.params) {
+		p.statement = &statement{parsed: p.statement.parsed, declared: p.params}
+		planned, err = s.plan(p.statement)
+	}
+	if err == nil && !slices.Equal(planned.columns, p.columns) {
+		return nil, pgerror.New(pgerror.FeatureNotSupported, "cached plan must not change result type")
+	}
+	return planned, err
+}
+
+func (s *Session) findPrepared(name string) (*prepared, error) {
+	p := s.prepared[name]
+	switch {
+	case p != nil:
+		return p, nil
+	case name == "":
+		return nil, pgerror.New(pgerror.InvalidSQLStatementName, "unnamed prepared statement does not exist")
+	}
+	return nil, pgerror.New(pgerror.InvalidSQLStatementName, `prepared statement "%s" does not exist`, name)
+}
+
+func (s *Session) findPortal(name string) (*portal, error) {
+	p := s.portals[name]
+	switch {
+	case p != nil:
+		return p, nil
+	case s.tx.block == failedBlock:
+		return nil, errFailedBlock
+	}
+	return nil, pgerror.New(pgerror.InvalidCursorName, `portal "%s" does not exist`, name)
+}
+
+// Bind makes a portal of a prepared statement and values for its parameters.
+func (s *Session) Bind(portal, statement string, formats []Format, params [][]byte, results []Format) error {
+	s.enter()
+	return s.leave(s.bind(portal, statement, formats, params, results), "")
+}
+
+func (s *Session) bind(name, statement string, formats []Format, params [][]byte, results []Format) error {
+	if name == "" {
+		s.ClosePortal(name)
+	}
+	st, err := s.findPrepared(statement)
+	if err == nil && st.statement != nil {
+		err = s.admit(st.statement)
+	}
+	switch {
+	case err != nil:
+		return err
+	case s.portals[name] != nil:
+		return pgerror.New(pgerror.DuplicateCursor, `cursor "%s" already exists`, name)
+	case len(formats) > 1 && len(formats) != len(params):
+		return pgerror.New(pgerror.ProtocolViolation, "bind message has %d parameter formats but %d parameters", len(formats), len(params))
+	case len(params) != len(st.params):
+		return pgerror.New(pgerror.ProtocolViolation,
+			`bind message supplies %d parameters, but prepared statement "%s" requires %d`, len(params), statement, len(st.params))
+	case len(results) > 1 && len(results) != len(st.columns) && st.columns != nil:
+		return pgerror.New(pgerror.ProtocolViolation, "bind message has %d result formats but query has %d columns", len(results), len(st.columns))
+	}
+	p := &portal{prepared: st, params: make([]types.Value, len(params)), columns: st.columns}
+	style := s.style()
+	for i, raw := range params {
+		if p.params[i], err = readParam(st.params[i], raw, formatAt(formats, i), &style); err != nil {
+			e := pgerror.From(err)
+			e.Where = fmt.Sprintf("parameter $%d", i+1)
+			return e
+		}
+	}
+	if slices.Contains(results, Binary) {
+		p.columns = slices.Clone(st.columns)
+		for i := range p.columns {
+			p.columns[i].Format = formatAt(results, i)
+		}
+	}
+	s.portals[name] = p
+	return nil
+}
+
+func formatAt(formats []Format, i int) Format {
+	if len(formats) == 0 {
+		return Text
+	}
+	return formats[min(i, len(formats)-1)]
+}
+
+func readParam(t types.Type, raw []byte, format Format, style *types.Style) (v types.Value, err error) {
+	switch {
+	case raw == nil:
+		return types.Null, nil
+	case format == Binary:
+		v, err = types.ParseBinary(t, raw)
+	default:
+		if err = types.ValidateText(raw); err == nil {
+			v, err = types.Parse(t, raw, style, nil)
+		}
+	}
+	v.Bytes = bytes.Clone(v.Bytes)
+	return v, err
+}
+
+// DescribeStatement returns a prepared statement's parameters and columns.
+func (s *Session) DescribeStatement(name string) ([]types.OID, []Column, error) {
+	p, err := s.findPrepared(name)
+	if err != nil {
+		return nil, nil, s.leave(err, "")
+	}
+	oids := make([]types.OID, len(p.params))
+	for i, t := range p.params {
+		oids[i] = t.Kind.OID()
+	}
+	return oids, p.columns, nil
+}
+
+// DescribePortal returns a portal's columns.
+func (s *Session) DescribePortal(name string) ([]Column, error) {
+	p, err := s.findPortal(name)
+	if err != nil {
+		return nil, s.leave(err, "")
+	}
+	return p.columns, nil
+}
+
+// Execute runs a portal until it has sent maxRows rows, or to its end if that
+// is zero. With last, the next message is Sync.
+func (s *Session) Execute(name string, maxRows int, last bool) (suspended bool, err error) {
+	s.enter()
+	p, err := s.findPortal(name)
+	if err != nil {
+		return false, s.leave(err, "")
+	}
+	suspended, err = s.execute(p, maxRows, last)
+	return suspended, s.leave(err, p.prepared.text)
+}
+
+func (s *Session) execute(p *portal, maxRows int, last bool) (suspended bool, err error) {
+	if p.prepared.statement == nil {
+		s.client.Empty()
+		return false, nil
+	}
+	s.interrupts.limit(s.settings.Values().StatementTimeout)
+	if p.planned == nil {
+		if p.planned, err = s.replan(p.prepared); err != nil {
+			return false, err
+		}
+		// The Sync behind a COPY is ignored, and so does not end the transaction.
+		_, copying := p.planned.Statement.(*bind.CopyFrom)
+		if err := s.start(p, last && !copying); err != nil {
+			return false, err
+		}
+	} else if p.columns == nil {
+		return false, pgerror.New(pgerror.ObjectNotInPrerequisiteState, "the portal has been run already")
+	}
+	tag, suspended, err := s.fetch(p, maxRows)
+	if err == nil && !suspended {
+		s.client.Complete(tag)
+	}
+	return suspended, err
+}
+
+// CloseStatement forgets a prepared statement, if there is one.
+func (s *Session) CloseStatement(name string) { delete(s.prepared, name) }
+
+// ClosePortal ends a portal, if there is one.
+func (s *Session) ClosePortal(name string) {
+	if p := s.portals[name]; p != nil {
+		s.stop(p)
+		delete(s.portals, name)
+	}
+}
+
+func (s *Session) closePortals() {
+	for name := range s.portals {
+		s.ClosePortal(name)
+	}
+}
+
+// Sync commits the statements since the last Sync, unless a block is open.
+func (s *Session) Sync() error {
+	s.enter()
+	err := s.leave(s.endImplicit(), "")
+	s.settings.Report(s.client.ParameterStatus)
+	return err
+}
+
+func (s *Session) deallocate(name string) (tag string, err error) {
+	if name == "" {
+		clear(s.prepared)
+		return "DEALLOCATE ALL", nil
+	}
+	_, err = s.findPrepared(name)
+	s.CloseStatement(name)
+	return "DEALLOCATE", err
+}

@@ -1,0 +1,55 @@
+package session
+
+import (
+	"context"
+
+	"drupe/pkg/catalog"
+	"drupe/pkg/fault"
+	"drupe/pkg/session/settings"
+	"drupe/pkg/snapshot"
+	"drupe/pkg/sql/bind"
+	"drupe/pkg/sql/exec"
+	"drupe/pkg/store"
+	"drupe/pkg/xact"
+)
+
+// Host is the node that a session runs on.
+type Host struct {
+	Content store.ContentID
+	Xacts   *xact.Manager
+	Catalog *catalog.Catalog
+	View    func(name string) (*bind.ViewSource, bool)
+	Inject  func(ctx context.Context, dbid int, r fault.Request) (string, error)
+}
+
+// Transactor is the part of a session's transactions that differs between the
+// whole cluster and utility mode.
+type Transactor interface {
+	// Segments is the number to plan for: zero if everything runs on the host.
+	Segments() int
+	// TakeSnapshot gives the statements that follow a new snapshot.
+	TakeSnapshot()
+	// ReleaseSnapshots says that no statement uses any snapshot taken so far.
+	ReleaseSnapshots()
+	// Connect sets the Storage and the Cluster of a run.
+	Connect(r *Run)
+	// ChangeCatalog makes a change on every node that the session stands for.
+	ChangeCatalog(r *Run, change catalog.Change) error
+	// Commit and Abort end the transaction whose part on the host is tx.
+	Commit(ctx context.Context, tx *xact.Tx, s *settings.Values) error
+	Abort(tx *xact.Tx, s *settings.Values)
+}
+
+// Run is one execution of a statement.
+type Run struct {
+	exec.Env
+	Tx       *xact.Tx
+	Command  snapshot.CommandID
+	Explicit bool // inside BEGIN
+	Settings *settings.Values
+	// Fail ends the run's Context with an error, from any goroutine.
+	Fail context.CancelCauseFunc
+	// Commit is set if nothing follows the statement in its transaction. A write
+	// may call it in place of waiting for the segments, and save a round trip.
+	Commit func() error
+}

@@ -1,0 +1,82 @@
+package session
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"drupe/pkg/pgerror"
+)
+
+var (
+	errCanceled = pgerror.New(pgerror.QueryCanceled, "canceling statement due to user request")
+	errTimedOut = pgerror.New(pgerror.QueryCanceled, "canceling statement due to statement timeout")
+)
+
+// interrupter owns the context that statements run in. One context serves until
+// something ends it, so a statement need not make its own.
+type interrupter struct {
+	parent context.Context
+	ctx    context.Context // the session's goroutine may read it without mu
+
+	mu     sync.Mutex
+	cancel context.CancelCauseFunc
+	busy   bool
+	timer  *time.Timer // of the running statement
+}
+
+// enter replaces a context that a late cancel has ended, unless it is in use by
+// a suspended portal, which that cancel has stopped too.
+func (in *interrupter) enter(inUse bool) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.busy = true
+	if in.ctx == nil || in.ctx.Err() != nil && !inUse {
+		in.ctx, in.cancel = context.WithCancelCause(in.parent)
+	}
+}
+
+func (in *interrupter) leave() {
+	in.limit(0)
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.busy = false
+}
+
+func (in *interrupter) interrupt(cause error) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if in.busy {
+		in.cancel(cause)
+	}
+}
+
+// limit gives what starts now that long to run, or no limit if it is zero.
+func (in *interrupter) limit(timeout time.Duration) {
+	if in.timer == nil && timeout == 0 {
+		return
+	}
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if in.timer != nil {
+		in.timer.Stop()
+		in.timer = nil
+	}
+	if timeout > 0 {
+		var timer *time.Timer
+		timer = time.AfterFunc(timeout, func() {
+			in.mu.Lock()
+			defer in.mu.Unlock()
+			if in.timer == timer {
+				in.cancel(errTimedOut)
+			}
+		})
+		in.timer = timer
+	}
+}
+
+func (in *interrupter) close() {
+	if in.cancel != nil {
+		in.cancel(nil)
+	}
+}

@@ -1,0 +1,169 @@
+package session
+
+import (
+	"math"
+
+	"drupe/pkg/pgerror"
+	"drupe/pkg/session/settings"
+	"drupe/pkg/snapshot"
+	"drupe/pkg/sql/bind"
+	"drupe/pkg/xact"
+)
+
+type block uint8
+
+const (
+	noBlock       block = iota // ends with its query, or at Sync
+	implicitBlock              // the same, for a query of several statements
+	explicitBlock              // after BEGIN
+	failedBlock                // aborted already; waits for the client to say so
+)
+
+type transaction struct {
+	block   block
+	local   *xact.Tx // nil before the first statement, and once it has ended
+	start   int64    // a timestamptz
+	command snapshot.CommandID
+	queried bool // it has taken a snapshot
+	running int  // the portals that have started and not ended
+	// modes are those of a failed block, for AND CHAIN.
+	modes []bind.Assignment
+}
+
+var errFailedBlock = pgerror.New(pgerror.InFailedSQLTransaction,
+	"current transaction is aborted, commands ignored until end of transaction block")
+
+// admit starts a transaction for a statement, if none is open.
+func (s *Session) admit(st *statement) error {
+	switch {
+	case s.tx.block == failedBlock && !st.parsed.EndsTransaction():
+		return errFailedBlock
+	case s.tx.block != failedBlock && s.tx.local == nil:
+		s.tx.local, s.tx.start = s.host.Xacts.Begin(), s.received
+	}
+	return nil
+}
+
+// nextCommand gives a statement its snapshot and its number.
+func (s *Session) nextCommand() (snapshot.CommandID, error) {
+	if s.tx.command == math.MaxUint32 {
+		return 0, pgerror.New(pgerror.ProgramLimitExceeded, "cannot have more than 2^32-1 commands in a transaction")
+	}
+	if !s.tx.queried || !s.repeatable() {
+		s.transactor.TakeSnapshot()
+	}
+	s.tx.queried = true
+	s.tx.command++
+	return s.tx.command, nil
+}
+
+func (s *Session) repeatable() bool {
+	return s.settings.Values().Transaction.Isolation == settings.RepeatableRead
+}
+
+// commitLocal commits all but the session's own state, which a running
+// statement may still be using.
+func (s *Session) commitLocal() error {
+	local := s.tx.local
+	if local == nil {
+		return nil
+	}
+	s.tx.local = nil
+	return s.transactor.Commit(s.interrupts.ctx, local, s.settings.Values())
+}
+
+func (s *Session) commit() error {
+	s.closePortals()
+	if err := s.commitLocal(); err != nil {
+		s.abort()
+		return err
+	}
+	s.settings.Commit()
+	s.tx = transaction{}
+	return nil
+}
+
+func (s *Session) abort() {
+	s.closePortals()
+	if s.tx.local != nil {
+		s.transactor.Abort(s.tx.local, s.settings.Values())
+	}
+	s.settings.Rollback()
+	s.tx = transaction{}
+}
+
+// Fail aborts the transaction at once, which frees its locks. A block stays
+// open until the client ends it.
+func (s *Session) Fail() {
+	switch s.tx.block {
+	case failedBlock:
+	case explicitBlock:
+		modes := s.modes()
+		s.abort()
+		s.tx = transaction{block: failedBlock, modes: modes}
+	default:
+		s.abort()
+	}
+}
+
+// endImplicit commits a transaction that is outside a block.
+func (s *Session) endImplicit() error {
+	if s.Status() != Idle {
+		return nil
+	}
+	return s.commit()
+}
+
+func (s *Session) modes() []bind.Assignment {
+	if s.tx.block == failedBlock {
+		return s.tx.modes
+	}
+	modes := []bind.Assignment{{Name: "transaction_isolation"}, {Name: "transaction_read_only"}, {Name: "transaction_deferrable"}}
+	for i := range modes {
+		_, modes[i].Value, _ = s.settings.Get(modes[i].Name) // they exist
+	}
+	return modes
+}
+
+func (s *Session) control(t *bind.Transaction) (tag string, err error) {
+	switch {
+	case t.Verb == bind.Begin:
+		if s.tx.block == explicitBlock {
+			s.warn(pgerror.ActiveSQLTransaction, "there is already a transaction in progress")
+		}
+		s.tx.block = explicitBlock
+		return t.Tag, s.assign(t.Modes, true)
+	case t.Verb == bind.PrepareTransaction && s.tx.block != failedBlock:
+		if s.settings.Values().Role == settings.Utility {
+			return "", pgerror.New(pgerror.FeatureNotSupported, "PREPARE TRANSACTION is not supported in utility mode")
+		}
+		return "", pgerror.Unsupported("PREPARE TRANSACTION")
+	case s.Status() == Idle && t.Chain:
+		return "", pgerror.New(pgerror.NoActiveSQLTransaction, "%s AND CHAIN can only be used in transaction blocks", t.Tag)
+	case s.Status() == Idle:
+		s.warn(pgerror.NoActiveSQLTransaction, "there is no transaction in progress")
+	}
+	var modes []bind.Assignment
+	if t.Chain {
+		modes = s.modes()
+	}
+	if tag = t.Tag; t.Verb == bind.Commit && s.tx.block != failedBlock {
+		err = s.commit()
+	} else {
+		tag = "ROLLBACK"
+		s.abort()
+	}
+	if err != nil || !t.Chain {
+		return tag, err
+	}
+	s.tx.block = explicitBlock
+	return tag, s.assign(modes, true)
+}
+
+// checkWritable refuses a command that writes, in a read-only transaction.
+func (s *Session) checkWritable(command string) error {
+	if s.settings.Values().Transaction.ReadOnly {
+		return pgerror.New(pgerror.ReadOnlySQLTransaction, "cannot execute %s in a read-only transaction", command)
+	}
+	return nil
+}
