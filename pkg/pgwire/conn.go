@@ -30,7 +30,7 @@ const (
 )
 
 // errGone ends a connection whose client has left or is not listening.
-var errGone = pgerror.New(pgerror.ConnectionFailure, "connection to client lost").As(pgerror.Fatal)
+var errGone = pgerror.New(pgerror.ConnectionFailure, "connection to client lost").WithSeverity(pgerror.Fatal)
 
 type conn struct {
 	ctx     context.Context
@@ -78,11 +78,11 @@ func (c *conn) await(expected string, maxBytes int) (kind byte, size int, err er
 	kind, length := header[0], int(binary.BigEndian.Uint32(header[1:]))
 	switch {
 	case !isOneOf(kind, expected):
-		return 0, 0, violation("invalid frontend message type %d", kind).As(pgerror.Fatal)
+		return 0, 0, violation("invalid frontend message type %d", kind).WithSeverity(pgerror.Fatal)
 	case length < 4:
-		return 0, 0, violation("invalid message length").As(pgerror.Fatal)
+		return 0, 0, violation("invalid message length").WithSeverity(pgerror.Fatal)
 	case length > maxBytes:
-		return 0, 0, violation("invalid message length").As(pgerror.Fatal).
+		return 0, 0, violation("invalid message length").WithSeverity(pgerror.Fatal).
 			WithDetail("The message has %d bytes, and the limit is %d.", length, maxBytes)
 	}
 	if _, err := c.in.peek(1 + length); err != nil {
@@ -104,7 +104,7 @@ func decode(receive func() (pgproto3.FrontendMessage, error)) (msg pgproto3.Fron
 // put takes the result of encoding a message onto c.out.
 func (c *conn) put(out []byte, err error) {
 	if err != nil {
-		c.broken = pgerror.New(pgerror.ProgramLimitExceeded, "cannot send a message: %v", err).As(pgerror.Fatal)
+		c.broken = pgerror.New(pgerror.ProgramLimitExceeded, "cannot send a message: %v", err).WithSeverity(pgerror.Fatal)
 		return
 	}
 	if c.out = out; len(out) >= flushBytes {
@@ -143,7 +143,7 @@ func (c *conn) farewell(err error) {
 		c.log.Info("closing a connection", "client", c.socket.RemoteAddr(), "reason", hclog.Quote(err.Error()))
 	}
 	c.setDeadline(time.Now().Add(farewellTimeout))
-	c.sendError(pgerror.From(err).As(pgerror.Fatal))
+	c.sendError(pgerror.From(err).WithSeverity(pgerror.Fatal))
 	c.flush()
 }
 

@@ -81,7 +81,7 @@ func (r *copyReader) receive() error {
 	case kind == 'X':
 		c.broken = errGone
 	case !isOneOf(kind, copyKinds+"HS"):
-		c.broken = violation("unexpected message type 0x%02X during COPY from stdin", kind).As(pgerror.Fatal)
+		c.broken = violation("unexpected message type 0x%02X during COPY from stdin", kind).WithSeverity(pgerror.Fatal)
 	}
 	if c.broken != nil {
 		return c.broken

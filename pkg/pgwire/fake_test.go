@@ -186,7 +186,7 @@ func (s *fake) Execute(_ string, maxRows int, last bool) (suspended bool, err er
 	case "last":
 		tag = fmt.Sprint(last)
 	case "notice":
-		s.Notice(pgerror.New(pgerror.ActiveSQLTransaction, "\x00\xff").As(pgerror.Warning))
+		s.Notice(pgerror.New(pgerror.ActiveSQLTransaction, "\x00\xff").WithSeverity(pgerror.Warning))
 	case "wait":
 		s.fixture.waiting <- struct{}{}
 		select {
@@ -206,7 +206,7 @@ func (s *fake) Execute(_ string, maxRows int, last bool) (suspended bool, err er
 		fmt.Fprintln(w, "row")
 		err = w.Close()
 	case "fatal":
-		err = pgerror.New(pgerror.FaultInjected, "fatal").As(pgerror.Fatal)
+		err = pgerror.New(pgerror.FaultInjected, "fatal").WithSeverity(pgerror.Fatal)
 	default:
 		err = pgerror.New(pgerror.SyntaxError, "syntax error").At(2)
 	}
