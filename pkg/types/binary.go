@@ -1,0 +1,105 @@
+package types
+
+import (
+	"encoding/binary"
+	"math"
+
+	"drupe/pkg/pgerror"
+)
+
+// AppendBinary appends a value that is not NULL, in the protocol's binary format.
+func AppendBinary(dst []byte, k Kind, v Value) []byte {
+	switch k {
+	case Bool:
+		return append(dst, byte(v.Int))
+	case Int2:
+		return binary.BigEndian.AppendUint16(dst, uint16(v.Int))
+	case Int4, Date, Oid, Xid:
+		return binary.BigEndian.AppendUint32(dst, uint32(v.Int))
+	case Int8, Timestamp, Timestamptz:
+		return binary.BigEndian.AppendUint64(dst, uint64(v.Int))
+	case Float4:
+		return binary.BigEndian.AppendUint32(dst, math.Float32bits(float32(v.Float)))
+	case Float8:
+		return binary.BigEndian.AppendUint64(dst, math.Float64bits(v.Float))
+	case Numeric:
+		return appendBinaryNumeric(dst, v)
+	default:
+		return append(dst, v.Bytes...)
+	}
+}
+
+// ParseBinary reads and validates a value in the protocol's binary format,
+// applying the modifier as an assignment does. The result's Bytes may lie in b.
+func ParseBinary(t Type, b []byte) (Value, error) {
+	v, err := parseBinary(t.Kind, b)
+	if err != nil {
+		return Value{}, err
+	}
+	return Fit(t, v, false, nil)
+}
+
+func parseBinary(k Kind, b []byte) (Value, error) {
+	switch k {
+	case Numeric:
+		return parseBinaryNumeric(b)
+	case Bytea:
+		return Value{Bytes: b}, nil
+	case Void:
+		return Value{}, checkSize(b, 0)
+	case Unknown, Text, Varchar, Bpchar, Name:
+		if k == Name && len(b) > maxNameBytes {
+			return Value{}, pgerror.New(pgerror.NameTooLong, "identifier too long").
+				WithDetail("Identifier must be less than %d characters.", maxNameBytes+1)
+		}
+		return Value{Bytes: b}, ValidateText(b)
+	default:
+		if err := checkSize(b, int(k.Size())); err != nil {
+			return Value{}, err
+		}
+		return parseFixedSize(k, b)
+	}
+}
+
+func parseFixedSize(k Kind, b []byte) (Value, error) {
+	switch k {
+	case Bool:
+		return BoolValue(b[0] != 0), nil
+	case Int2:
+		return IntValue(int16(binary.BigEndian.Uint16(b))), nil
+	case Int4:
+		return IntValue(int32(binary.BigEndian.Uint32(b))), nil
+	case Oid, Xid:
+		return IntValue(binary.BigEndian.Uint32(b)), nil
+	case Int8:
+		return IntValue(binary.BigEndian.Uint64(b)), nil
+	case Float4:
+		return Value{Float: float64(math.Float32frombits(binary.BigEndian.Uint32(b)))}, nil
+	case Float8:
+		return Value{Float: math.Float64frombits(binary.BigEndian.Uint64(b))}, nil
+	case Date:
+		date := int64(int32(binary.BigEndian.Uint32(b)))
+		if isFiniteDate(date) && !isValidDate(date) {
+			return Value{}, dateOverflow()
+		}
+		return IntValue(date), nil
+	case Timestamp, Timestamptz:
+		ts := int64(binary.BigEndian.Uint64(b))
+		if isFinite(ts) && !isValidTimestamp(ts) {
+			return Value{}, timestampOverflow()
+		}
+		return IntValue(ts), nil
+	default:
+		return Value{Bytes: b}, nil
+	}
+}
+
+func checkSize(b []byte, size int) error {
+	switch {
+	case len(b) < size:
+		return pgerror.New(pgerror.ProtocolViolation, "insufficient data left in message")
+	case len(b) > size:
+		return pgerror.New(pgerror.InvalidBinaryRepresentation, "incorrect binary data format")
+	}
+	return nil
+}

@@ -1,0 +1,35 @@
+package types
+
+import (
+	"encoding/hex"
+	"strconv"
+)
+
+// Append appends the text of a value that is not NULL. Only floats and
+// timestamptz depend on the style.
+func Append(dst []byte, k Kind, v Value, style *Style) []byte {
+	switch k {
+	case Bool:
+		return append(dst, "ft"[v.Int&1])
+	case Int2, Int4, Int8, Oid, Xid:
+		return strconv.AppendInt(dst, v.Int, 10)
+	case Float4, Float8:
+		return appendFloat(dst, k, v.Float, style.ExtraFloatDigits)
+	case Numeric:
+		return appendNumeric(dst, v)
+	case Bytea:
+		return hex.AppendEncode(append(dst, `\x`...), v.Bytes)
+	case UUID:
+		return appendUUID(dst, v.Bytes)
+	case Date:
+		return appendDate(dst, v.Int)
+	case Timestamp:
+		return appendTimestamp(dst, v.Int, nil)
+	case Timestamptz:
+		return appendTimestamp(dst, v.Int, style.zone())
+	case Interval:
+		return appendInterval(dst, DurationOf(v))
+	default:
+		return append(dst, v.Bytes...)
+	}
+}
