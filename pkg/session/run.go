@@ -6,11 +6,9 @@ import (
 	"fmt"
 	"strconv"
 
-	"drupe/pkg/catalog"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/bind"
 	"drupe/pkg/sql/copyfmt"
-	"drupe/pkg/sql/ddl"
 	"drupe/pkg/sql/exec"
 	"drupe/pkg/types"
 )
@@ -49,7 +47,6 @@ func (s *Session) start(p *portal, last bool) (err error) {
 }
 
 func (s *Session) startWithSnapshot(p *portal) error {
-	definer := ddl.Env{Ctx: p.run.Context, Catalog: s.host.Catalog, Tx: s.tx.local, Notice: s.notice}
 	switch st := p.planned.Statement.(type) {
 	case *bind.Query:
 		return s.launch(p)
@@ -66,12 +63,8 @@ func (s *Session) startWithSnapshot(p *portal) error {
 		return s.copyFrom(p, st)
 	case *bind.CopyTo:
 		return s.copyTo(p, st)
-	case *bind.CreateTable:
-		return define(s, p, "CREATE TABLE", definer.CreateTable, st)
-	case *bind.DropTable:
-		return define(s, p, "DROP TABLE", definer.DropTable, st)
-	case *bind.Truncate:
-		return define(s, p, "TRUNCATE TABLE", definer.Truncate, st)
+	case bind.Definition:
+		return s.define(p, st)
 	}
 	return fmt.Errorf("nothing runs a %T", p.planned.Statement)
 }
@@ -84,26 +77,6 @@ func (s *Session) write(p *portal, tag string) error {
 	}
 	p.tag = tag + strconv.FormatInt(p.program.Affected(), 10)
 	return err
-}
-
-func define[S bind.Statement](s *Session, p *portal, tag string, judge func(S) (catalog.Change, error), st S) error {
-	p.tag = tag
-	if err := s.checkWritable(tag); err != nil {
-		return err
-	}
-	change, err := judge(st)
-	if err != nil {
-		return err
-	}
-	if tag != "CREATE TABLE" || len(change.Add) > 0 { // one that is skipped chose no key
-		for _, n := range p.planned.Notices {
-			s.notice(n)
-		}
-	}
-	if len(change.Add)+len(change.Remove) == 0 {
-		return nil
-	}
-	return s.transactor.ChangeCatalog(&p.run, change)
 }
 
 func (s *Session) copyFrom(p *portal, st *bind.CopyFrom) error {

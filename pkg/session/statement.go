@@ -88,10 +88,7 @@ type binding struct {
 }
 
 func (b binding) Table(name string, access bind.Access) (*table.Descriptor, error) {
-	mode := lock.AccessShare
-	if access == bind.Write {
-		mode = lock.RowExclusive
-	}
+	mode := [...]lock.Mode{bind.Read: lock.AccessShare, bind.LockRows: lock.RowShare, bind.Write: lock.RowExclusive}[access]
 	d, err := b.host.Catalog.Lock(b.interrupts.ctx, b.tx.local, name, mode)
 	if d != nil {
 		b.planned.tables = append(b.planned.tables, tableUse{d, mode})

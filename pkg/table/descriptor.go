@@ -1,8 +1,10 @@
-// Package table reads and writes the rows of a table on one node.
+// Package table reads and writes the rows of a table on one node, and keeps
+// its heap and its indexes in step.
 package table
 
 import (
 	"drupe/pkg/heap"
+	"drupe/pkg/snapshot"
 	"drupe/pkg/types"
 )
 
@@ -12,8 +14,15 @@ type Descriptor struct {
 	OID     types.OID
 	Name    string
 	Storage heap.StorageID
-	Columns []Column
+	Columns []Column // in the order of their ids; a dropped one is simply absent
 	Policy  Policy
+	Indexes []Index
+	Checks  []Check
+	// LastColumnID is the highest ever given, since old rows keep dropped columns.
+	LastColumnID heap.ColumnID
+	// RewrittenBy last copied the rows to new storage, where a snapshot that does
+	// not see it would find none. It is zero if nothing has.
+	RewrittenBy snapshot.Gxid
 }
 
 // Column describes one column of a table.
@@ -23,6 +32,42 @@ type Column struct {
 	Type    types.Type
 	NotNull bool
 	Default string // SQL text; empty if there is none
+	// Missing is the value in the rows that were written before the column was
+	// added, as vector.AppendValue writes it. If empty, that value is NULL.
+	Missing []byte
+}
+
+// Index describes an ordered index.
+type Index struct {
+	OID        types.OID
+	Name       string
+	Storage    heap.StorageID
+	Key        []IndexColumn
+	Unique     bool
+	Constraint Constraint
+}
+
+// IndexColumn is one column of an index's key.
+type IndexColumn struct {
+	Column     int // a position in the table's Columns
+	Descending bool
+	NullsFirst bool
+}
+
+// Constraint says whether an index was declared as a constraint, whose name it has.
+type Constraint uint8
+
+// The constraints. The numbers are stored on disk.
+const (
+	NoConstraint Constraint = iota
+	UniqueConstraint
+	PrimaryKey
+)
+
+// Check is a CHECK constraint.
+type Check struct {
+	Name       string
+	Expression string // SQL text, for package bind to read
 }
 
 // Distribution is a way to spread rows over the segments.
@@ -39,6 +84,8 @@ const (
 type Policy struct {
 	Distribution Distribution
 	Key          []int // positions in Columns, if Hashed
+	// Defaulted is set if nobody chose the policy, so that a new key may replace it.
+	Defaulted bool
 }
 
 // Types returns the type of each column.
@@ -48,4 +95,13 @@ func (d *Descriptor) Types() []types.Type {
 		ts[i] = c.Type
 	}
 	return ts
+}
+
+// Storages returns the table's own storage and that of each index.
+func (d *Descriptor) Storages() []heap.StorageID {
+	ids := []heap.StorageID{d.Storage}
+	for _, x := range d.Indexes {
+		ids = append(ids, x.Storage)
+	}
+	return ids
 }

@@ -28,6 +28,7 @@ type Access uint8
 // The accesses.
 const (
 	Read Access = iota
+	LockRows
 	Write
 )
 
@@ -104,25 +105,6 @@ func (b *binder) statement(tree *pg.Node) (Statement, error) {
 		return b.copy(n.CopyStmt)
 	case *pg.Node_ExplainStmt:
 		return b.explain(n.ExplainStmt)
-	case *pg.Node_CreateStmt:
-		return b.createTable(n.CreateStmt)
-	case *pg.Node_DropStmt:
-		if n.DropStmt.RemoveType == pg.ObjectType_OBJECT_TABLE {
-			return b.dropTable(n.DropStmt)
-		}
-	case *pg.Node_TruncateStmt:
-		return b.truncate(n.TruncateStmt)
-	case *pg.Node_TransactionStmt:
-		return b.transaction(n.TransactionStmt)
-	case *pg.Node_VariableSetStmt:
-		return set(n.VariableSetStmt)
-	case *pg.Node_VariableShowStmt:
-		return &Show{Name: n.VariableShowStmt.Name}, nil
-	case *pg.Node_CheckPointStmt:
-		return &Checkpoint{}, nil
-	case *pg.Node_DeallocateStmt:
-		return &Deallocate{Name: n.DeallocateStmt.Name}, nil
 	}
-	command := b.parsed.Command()
-	return nil, refuseNode(tree, command.Text).At(command.Offset)
+	return b.definition(tree)
 }

@@ -2,6 +2,7 @@ package exec
 
 import (
 	"drupe/pkg/heap"
+	"drupe/pkg/lock"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/plan"
 	"drupe/pkg/store"
@@ -22,9 +23,10 @@ type Env struct {
 
 // Storage is the node's own data, as the running statement sees it.
 type Storage interface {
-	// Scan reads the given columns (positions in the descriptor) of a table.
-	Scan(t *table.Descriptor, columns []int, bounds []heap.Bound) (Scanner, error)
-	Insert(t *table.Descriptor) (Inserter, error)
+	// Scan reads the given columns of a table: positions in its descriptor, or
+	// table.RowIDColumn. With a lookup, it goes by an index.
+	Scan(t *table.Descriptor, columns []int, bounds []heap.Bound, lookup *table.Lookup) (Scanner, error)
+	Writer(t *table.Descriptor) Writer
 	// View returns all rows of a system view. There may be none, or more than
 	// a batch usually holds.
 	View(name string) (*vector.Batch, error)
@@ -41,24 +43,53 @@ type Scanner interface {
 	Close()
 }
 
-// Inserter adds rows, which are all stored once Flush has returned.
-type Inserter interface {
+// Writer changes one table. It keeps the indexes, enforces the unique ones, and
+// waits for other transactions; NOT NULL and CHECK are its caller's. Rows have
+// all of the table's columns, and ids are values of table.RowIDColumn.
+type Writer interface {
+	// Insert adds rows, which are all stored and checked once Flush has returned.
 	Insert(rows *vector.Batch) error
 	Flush() error
+	// Upsert inserts one of rows, unless it conflicts in one of the arbiters,
+	// which are positions of unique indexes. With forUpdate it locks the row that
+	// it conflicts with, and fails if this statement has written that row.
+	Upsert(rows *vector.Batch, row int, arbiters []int, forUpdate bool) (*table.Conflict, error)
+	Update(ids []int64, rows *vector.Batch, c table.Claim) (*table.Result, error)
+	// Delete with moved says that the rows are going to be inserted anew.
+	Delete(ids []int64, moved bool, c table.Claim) (*table.Result, error)
+	Lock(ids []int64, mode lock.Mode, p lock.Policy) (*table.Result, error)
 }
 
 // Cluster runs fragments on the segments, in the statement's transaction and
 // with its snapshot, parameters and style. When a fragment fails, every call
 // of the statement that is waiting returns that error.
+//
+// A segment runs one writing fragment of a transaction at a time. Locking rows
+// is writing. So a plan runs each to its end before it starts another, or gives
+// the client a row.
 type Cluster interface {
-	// Gather starts a fragment and returns its rows, a stream for each segment.
+	// Gather starts a fragment that only reads, and returns its rows, a stream
+	// for each segment.
 	Gather(f *plan.Fragment, segments []store.ContentID) ([]Stream, error)
+	// Write runs a writing fragment that has no input on one segment, and passes
+	// its rows to each.
+	Write(f *plan.Fragment, segment store.ContentID, e Ending, each func(*vector.Batch) error) error
 	// Scatter returns a sink that starts a writing fragment on each segment
 	// that is sent rows.
 	Scatter(f *plan.Fragment) Sink
 	// AnySegment picks a live segment, for reading a replicated table.
 	AnySegment() store.ContentID
 }
+
+// Ending says whether a write is the end of its statement.
+type Ending bool
+
+// The Last write may commit the transaction. So no other fragment may be
+// running, its rows may have no columns, and nothing after it may fail.
+const (
+	NotLast Ending = false
+	Last    Ending = true
+)
 
 // Stream is the output of a fragment on one segment.
 type Stream interface {
@@ -71,9 +102,10 @@ type Stream interface {
 type Sink interface {
 	// Send copies the selected rows.
 	Send(segment store.ContentID, rows *vector.Batch, sel vector.Selection) error
-	// Finish sends what is buffered and waits for the fragments. It is the last
-	// thing in a statement that may fail, because it may commit the transaction.
-	Finish() error
+	// Finish sends what is buffered, waits for the fragments, and passes their
+	// rows to each, which may be nil if they give none. A fragment gives no row
+	// before it has read all of its input.
+	Finish(e Ending, each func(store.ContentID, *vector.Batch) error) error
 	// Close stops any fragment that still runs, and waits for it to end.
 	Close()
 }

@@ -1,0 +1,71 @@
+package bind
+
+import pg "github.com/pganalyze/pg_query_go/v6"
+
+// Transaction is BEGIN, COMMIT, ROLLBACK or one of their kin.
+type Transaction struct {
+	Verb  TransactionVerb
+	Tag   string       // the command tag, such as "START TRANSACTION"
+	Modes []Assignment // of BEGIN: transaction_isolation and the like
+	Chain bool
+}
+
+// TransactionVerb says what a Transaction does.
+type TransactionVerb uint8
+
+// The verbs.
+const (
+	Begin TransactionVerb = iota
+	Commit
+	Rollback
+	PrepareTransaction
+)
+
+// Set is SET or RESET in any spelling, SET TRANSACTION included.
+type Set struct {
+	Tag         string // "SET" or "RESET"
+	Assignments []Assignment
+	Local       bool
+	// Transaction is set for SET TRANSACTION.
+	Transaction bool
+	ResetAll    bool
+}
+
+// Assignment gives a setting a value, or its default.
+type Assignment struct {
+	Name, Value string
+	Default     bool
+}
+
+// Show reads one setting, or all of them if Name is "all".
+type Show struct{ Name string }
+
+// Checkpoint is CHECKPOINT.
+type Checkpoint struct{}
+
+// Deallocate drops one prepared statement, or all of them if Name is empty.
+type Deallocate struct{ Name string }
+
+func (*Transaction) statement() {}
+func (*Set) statement()         {}
+func (*Show) statement()        {}
+func (*Checkpoint) statement()  {}
+func (*Deallocate) statement()  {}
+
+// command binds the statements that the session runs itself, and refuses any other.
+func (b *binder) command(tree *pg.Node) (Statement, error) {
+	switch n := tree.Node.(type) {
+	case *pg.Node_TransactionStmt:
+		return b.transaction(n.TransactionStmt)
+	case *pg.Node_VariableSetStmt:
+		return set(n.VariableSetStmt)
+	case *pg.Node_VariableShowStmt:
+		return &Show{Name: n.VariableShowStmt.Name}, nil
+	case *pg.Node_CheckPointStmt:
+		return &Checkpoint{}, nil
+	case *pg.Node_DeallocateStmt:
+		return &Deallocate{Name: n.DeallocateStmt.Name}, nil
+	}
+	command := b.parsed.Command()
+	return nil, refuseNode(tree, command.Text).At(command.Offset)
+}
