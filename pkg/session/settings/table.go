@@ -89,10 +89,10 @@ var table = sortedByName([]setting{
 		field:       integer(func(v *Values) *time.Duration { return &v.StatementTimeout }, milliseconds, 0, math.MaxInt32)},
 	{name: "lock_timeout", initial: "0",
 		description: "The longest that a statement may wait for a lock; 0 for no limit.",
-		field:       only(0, integers[time.Duration](milliseconds, 0, math.MaxInt32))},
+		field:       integer(func(v *Values) *time.Duration { return &v.LockTimeout }, milliseconds, 0, math.MaxInt32)},
 	{name: "idle_in_transaction_session_timeout", initial: "0",
 		description: "The longest that a session may idle in a transaction; 0 for no limit.",
-		field:       only(0, integers[time.Duration](milliseconds, 0, math.MaxInt32))},
+		field:       integer(func(v *Values) *time.Duration { return &v.IdleInTransactionTimeout }, milliseconds, 0, math.MaxInt32)},
 
 	{name: "gp_role", initial: string(Dispatch), scope: atConnect,
 		description: "Whether the session works on the cluster or on one node.",

@@ -18,10 +18,14 @@ type Values struct {
 	Role            Role
 	AllowSegmentDML bool
 	// Style lacks only the time of the transaction.
-	Style            types.Style
-	StatementTimeout time.Duration // zero for none
-	Transaction      Characteristics
-	DebugDtm         DebugDtm
+	Style       types.Style
+	Transaction Characteristics
+	DebugDtm    DebugDtm
+
+	// These are zero for no limit.
+	StatementTimeout         time.Duration
+	LockTimeout              time.Duration
+	IdleInTransactionTimeout time.Duration
 
 	// These are fixed when the node starts.
 	MaxConnections            int
