@@ -102,6 +102,16 @@ func (c *Catalog) Lock(ctx context.Context, tx *xact.Tx, name string, mode lock.
 	return nil, nil
 }
 
+// ByStorage returns the committed table whose rows are in a storage, or nil.
+func (c *Catalog) ByStorage(id heap.StorageID) *table.Descriptor {
+	for _, d := range append(c.List(nil), &ownTable) {
+		if d.Storage == id {
+			return d
+		}
+	}
+	return nil
+}
+
 // List returns the tables that tx sees, oldest first. tx may be nil.
 func (c *Catalog) List(tx *xact.Tx) []*table.Descriptor {
 	c.mu.RLock()

@@ -31,11 +31,24 @@ type Column struct {
 	Name    string
 	Type    types.Type
 	NotNull bool
-	Default string // SQL text; empty if there is none
+	// Default is SQL text, or empty. In it, $1 and so on stand for the Sequences.
+	Default   string
+	Sequences []types.OID
+	Identity  Identity
 	// Missing is the value in the rows that were written before the column was
 	// added, as vector.AppendValue writes it. If empty, that value is NULL.
 	Missing []byte
 }
+
+// Identity says whether a column is GENERATED ... AS IDENTITY.
+type Identity uint8
+
+// The identities. The numbers are stored on disk.
+const (
+	NoIdentity Identity = iota
+	IdentityByDefault
+	IdentityAlways
+)
 
 // Index describes an ordered index.
 type Index struct {
@@ -66,8 +79,10 @@ const (
 
 // Check is a CHECK constraint.
 type Check struct {
-	Name       string
-	Expression string // SQL text, for package bind to read
+	Name string
+	// Expression is SQL text, in which each column is named by its id, as in "3".
+	Expression string
+	NotValid   bool // rows that are older than the constraint may break it
 }
 
 // Distribution is a way to spread rows over the segments.

@@ -67,15 +67,20 @@ func storedDefault(c table.Column, style *types.Style) (*expr.Expr, error) {
 	if c.Default == "" {
 		return null(c.Type), nil
 	}
+	return bindStored(c.Default, fmt.Sprintf(`default of column "%s"`, c.Name), style, func(b *binder, n *pg.Node) (*expr.Expr, error) {
+		return b.defaultValue(c, n)
+	})
+}
+
+func bindStored(text, where string, style *types.Style, bind func(*binder, *pg.Node) (*expr.Expr, error)) (*expr.Expr, error) {
 	var e *expr.Expr
-	statements, err := parse.Parse("SELECT " + c.Default)
+	statements, err := parse.Parse("SELECT " + text)
 	if err == nil {
-		b := &binder{typer: expr.Typer{Style: style}}
-		e, err = b.defaultValue(c, statements[0].Tree.GetSelectStmt().TargetList[0].GetResTarget().Val)
+		e, err = bind(&binder{typer: expr.Typer{Style: style}}, statements[0].Tree.GetSelectStmt().TargetList[0].GetResTarget().Val)
 	}
 	if err != nil {
 		report := pgerror.From(err)
-		report.Position, report.Where = 0, fmt.Sprintf(`default of column "%s"`, c.Name)
+		report.Position, report.Where = 0, where
 		return nil, report
 	}
 	return e, nil
