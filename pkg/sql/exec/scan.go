@@ -58,7 +58,7 @@ func (s *scan) start() error {
 	for _, b := range s.node.Bounds {
 		s.bounds = append(s.bounds, heap.Bound{Column: s.columns[b.Column].stored, Min: s.end(b.Min), Max: s.end(b.Max)})
 	}
-	scanner, err := s.Storage.Scan(s.node.Table, s.stored, s.bounds)
+	scanner, err := s.Storage.Scan(s.node.Table, s.stored, s.bounds, nil)
 	if err == nil {
 		s.scanner = scanner
 	}

@@ -41,11 +41,8 @@ type insert struct {
 }
 
 func (i *insert) Next() (*vector.Batch, error) {
-	inserter, err := i.Storage.Insert(i.table)
-	if err != nil {
-		return nil, err
-	}
-	err = drain(i.input, func(b *vector.Batch) error {
+	inserter := i.Storage.Writer(i.table)
+	err := drain(i.input, func(b *vector.Batch) error {
 		i.affected += int64(b.Rows)
 		return inserter.Insert(b)
 	})
@@ -74,7 +71,7 @@ func (s *scatter) Next() (*vector.Batch, error) {
 	}
 	// Finish may commit, so no fragment of the input may still be running.
 	s.input.close()
-	return nil, s.sink.Finish()
+	return nil, s.sink.Finish(Last, nil)
 }
 
 func (s *scatter) send(b *vector.Batch) error {
