@@ -86,6 +86,17 @@ func (l *Log) Entries() []Entry {
 	return slices.Clone(l.entries)
 }
 
+// FirstUnseen returns the lowest xid whose gxid is not below the horizon, or
+// limit if that is lower.
+func (l *Log) FirstUnseen(horizon Gxid, limit clog.Xid) clog.Xid {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	if i := slices.IndexFunc(l.entries, func(e Entry) bool { return e.Gxid >= horizon }); i >= 0 {
+		return min(limit, l.entries[i].Xid)
+	}
+	return limit
+}
+
 // Trim drops old entries whose gxids lie below the horizon, from memory and
 // through a batch. Every transaction below settled must have been recorded
 // and published.

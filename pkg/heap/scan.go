@@ -5,39 +5,30 @@ import (
 	"cmp"
 	"context"
 
-	"drupe/pkg/pgerror"
 	"drupe/pkg/snapshot"
 	"drupe/pkg/store"
 	"drupe/pkg/vector"
 )
 
-// Scan says what to read.
-type Scan struct {
-	Storage StorageID
-	Columns []Column // no two alike
-	Bounds  []Bound
-	View    *snapshot.View
-}
-
 // Scanner reads the rows that a view sees, in the order of their ids, a chunk
-// at a time: a page, or a run of loose rows. Its cursors all read the store as
-// of one moment.
+// at a time. It takes no latch: its cursors all read the store as of one moment.
 type Scanner struct {
-	Scan
 	ctx                   context.Context
+	view                  *snapshot.View
+	bounds                []Bound
 	pages, loose, history *store.Cursor
 
-	// The chunk is page if onPage, and otherwise rows.
-	onPage bool
-	page   page
-	rows   *vector.Batch
-	rowIDs []RowID
+	chunk  chunk
+	onPage bool // the chunk holds what pages is on
+	// partial is set if the chunk ended before its page number did.
+	partial bool
 }
 
 // NewScanner starts a scan, which stops with an error if ctx ends.
-func (h *Heap) NewScanner(ctx context.Context, scan Scan) (*Scanner, error) {
-	s := &Scanner{Scan: scan, ctx: ctx, rows: newBatch(scan.Columns)}
-	pages, loose := pageArea.all(s.Storage), looseArea.all(s.Storage)
+func (h *Heap) NewScanner(ctx context.Context, t Table, bounds []Bound, view *snapshot.View) (*Scanner, error) {
+	s := &Scanner{ctx: ctx, view: view, bounds: bounds}
+	s.chunk.page.table = t
+	pages, loose := pageArea.all(t.Storage), looseArea.all(t.Storage)
 	var err error
 	if s.pages, err = h.store.NewCursor(pages); err != nil {
 		return nil, err
@@ -57,112 +48,101 @@ func (s *Scanner) Next() (int, error) {
 		if s.ctx.Err() != nil {
 			return 0, context.Cause(s.ctx)
 		}
-		if s.onPage {
-			s.pages.Next()
+		if !s.partial {
+			if more, err := s.nextPage(); !more || err != nil {
+				return 0, err
+			}
 		}
-		if err := cmp.Or(s.pages.Err(), s.loose.Err()); err != nil {
+		if err := s.overlayLoose(); err != nil {
 			return 0, err
 		}
-		s.onPage = !s.looseIsNext()
-		if s.onPage && !s.pages.Valid() {
-			s.onPage = false
-			return 0, nil
-		}
-		read := s.readLoose
-		if s.onPage {
-			read = s.readPage
-		}
-		if n, err := read(); n > 0 || err != nil {
-			return n, err
+		if n := s.chunk.rows(); n > 0 {
+			return n, nil
 		}
 	}
 }
 
-func (s *Scanner) looseIsNext() bool {
-	return s.loose.Valid() && (!s.pages.Valid() || rowOfKey(s.loose.Key()) < rowOfKey(s.pages.Key()))
-}
-
-func (s *Scanner) readPage() (int, error) {
+// nextPage moves to the next page number that has a page or a loose row.
+func (s *Scanner) nextPage() (more bool, err error) {
+	if s.onPage {
+		s.pages.Next()
+	}
+	p := &s.chunk.page
+	p.rows, s.chunk.next = 0, 0
+	s.onPage = s.pages.Valid() && (!s.loose.Valid() || rowOfKey(s.pages.Key()) <= rowOfKey(s.loose.Key()))
+	if !s.onPage {
+		if s.loose.Valid() {
+			p.number = rowOfKey(s.loose.Key()).Page()
+		}
+		return s.loose.Valid(), cmp.Or(s.pages.Err(), s.loose.Err())
+	}
+	p.number = rowOfKey(s.pages.Key()).Page()
 	value, err := s.pages.Value()
 	if err == nil {
-		err = s.page.decode(value, s.Columns)
+		err = p.decode(value)
 	}
-	if err != nil || !s.View.Sees(s.page.stamp) || s.page.outside(s.Bounds, s.Columns) {
-		return 0, err
+	if err == nil && (!s.view.Sees(p.stamp) || p.outside(s.bounds)) {
+		p.rows = 0
 	}
-	return s.page.rows, nil
+	return true, err
 }
 
-func (s *Scanner) readLoose() (int, error) {
-	s.rows.Reset()
-	s.rowIDs = s.rowIDs[:0]
-	for n, size := 0, 0; n < vector.BatchRows && size < vector.BatchBytes && s.looseIsNext(); n++ {
+func (s *Scanner) overlayLoose() error {
+	c := &s.chunk
+	c.start()
+	for ; s.loose.Valid() && rowOfKey(s.loose.Key()).Page() == c.page.number; s.loose.Next() {
+		if s.partial = c.bytes >= vector.BatchBytes; s.partial {
+			return nil
+		}
 		row := rowOfKey(s.loose.Key())
 		v, visible, err := s.visibleVersion(row)
 		if visible {
-			err = v.appendTo(s.rows, s.Columns)
-			s.rowIDs = append(s.rowIDs, row)
-			size += len(v.values)
+			err = c.overlay(row, v)
 		}
 		if err != nil {
-			return 0, err
+			return err
 		}
-		s.loose.Next()
 	}
-	return s.rows.Rows, nil
+	s.partial = false
+	c.finish()
+	return s.loose.Err()
 }
 
-// visibleVersion steps back from a row's newest version to one that the view sees.
-func (s *Scanner) visibleVersion(row RowID) (v version, visible bool, err error) {
+// visibleVersion steps back from a loose row to a version that the view sees.
+func (s *Scanner) visibleVersion(row RowID) (v Version, visible bool, err error) {
 	value, err := s.loose.Value()
-	for err == nil {
-		if v, err = decodeVersion(value); err != nil {
-			break
-		}
-		if s.View.Sees(v.stamp) {
-			return v, v.flags&deleted == 0, nil
-		}
-		if v.flags&replaces == 0 {
-			break
-		}
-		value, err = s.replacedBy(v.stamp, row)
+	if err == nil {
+		v, err = decodeVersion(value)
 	}
-	return version{}, false, err
+	for err == nil {
+		if visible = s.view.Sees(v.Stamp); visible || !v.Has(replaces) {
+			return v, visible, nil
+		}
+		if value, err = s.entry(historyKey(v.Stamp, row)); err == nil {
+			v, err = replacedVersion(value)
+		}
+	}
+	return v, false, err
 }
 
-func (s *Scanner) replacedBy(stamp snapshot.Stamp, row RowID) ([]byte, error) {
+// entry returns nil if the history has none.
+func (s *Scanner) entry(key []byte) ([]byte, error) {
 	if s.history == nil {
-		history, err := s.pages.Fork(historyArea.all(s.Storage))
+		history, err := s.pages.Fork(store.History.All())
 		if err != nil {
 			return nil, err
 		}
 		s.history = history
 	}
-	key := historyKey(s.Storage, stamp, row)
 	if !s.history.Seek(key) || !bytes.Equal(s.history.Key(), key) {
-		return nil, cmp.Or[error](s.history.Err(),
-			pgerror.New(pgerror.DataCorrupted, "an old version of row %d is missing", row))
+		return nil, s.history.Err()
 	}
 	return s.history.Value()
 }
 
 // Read sets into to the selected rows of the chunk's i-th column. Their bytes
 // are good until the next call of Next.
-func (s *Scanner) Read(i int, sel vector.Selection, into *vector.Vector) {
-	if s.onPage {
-		s.page.columns[i].Read(s.Columns[i].Kind, sel, into)
-	} else {
-		into.Select(s.rows.Columns[i], sel)
-	}
-}
-
-// RowID returns the id of the chunk's i-th row.
-func (s *Scanner) RowID(i int) RowID {
-	if s.onPage {
-		return rowOfKey(s.pages.Key()) + RowID(i)
-	}
-	return s.rowIDs[i]
-}
+func (s *Scanner) Read(i int, sel vector.Selection, into *vector.Vector) { s.chunk.read(i, sel, into) }
 
 // Close ends the scan.
 func (s *Scanner) Close() {

@@ -1,144 +1,184 @@
-// Package lock holds one node's table locks, and the graph of who waits for whom.
+// Package lock holds one node's locks, and finds cycles in who waits for whom.
 package lock
 
 import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 
 	"drupe/pkg/pgerror"
 )
 
+// SessionID names a client's session, on whichever node it holds a lock.
+type SessionID int32
+
+// Scope counts the savepoints that a transaction had set when it took a lock.
+type Scope uint32
+
 // Manager grants locks in the order of asking.
 type Manager struct {
-	mu     sync.Mutex
-	queues map[Object]*queue
+	mu       sync.Mutex
+	queues   [XidKind + 1]map[Object]*queue
+	waits    map[WaitID]*Request
+	lastWait WaitID
+	waited   chan struct{} // signals that waits is not empty
 }
 
-// Owner is a transaction's locks. The zero value holds none.
+// Owner is a transaction's locks. It waits for one at a time.
 type Owner struct {
-	held    []Lock
-	waiting *request
+	Session SessionID
+	queues  []*queue // in which it holds something
 }
 
 type queue struct {
-	holders map[*Owner]modeSet
-	// all has at least the modes of holders, so that the usual request is
-	// granted without a look at each.
-	all     modeSet
-	waiters []*request
+	object  Object
+	grants  []grant
+	waiters []*Request
 }
 
-type request struct {
-	Lock
-	owner   *Owner
-	granted chan struct{}
+type grant struct {
+	owner *Owner
+	mode  Mode
+	scope Scope
+}
+
+// WaitID names one wait on one node.
+type WaitID uint64
+
+// Request is a lock that its owner is waiting for.
+type Request struct {
+	grant
+	queue *queue
+	id    WaitID
+	since time.Time
+	ended chan error
 }
 
 // NewManager returns a manager with no locks.
-func NewManager() *Manager { return &Manager{queues: map[Object]*queue{}} }
-
-// Acquire waits for a lock. It fails if ctx ends, or at once if the wait would
-// close a cycle.
-func (m *Manager) Acquire(ctx context.Context, o *Owner, l Lock) error {
-	r, err := m.ask(o, l)
-	if r == nil {
-		return err
+func NewManager() *Manager {
+	m := &Manager{waits: map[WaitID]*Request{}, waited: make(chan struct{}, 1)}
+	for kind := range m.queues {
+		m.queues[kind] = map[Object]*queue{}
 	}
-	select {
-	case <-r.granted:
-		return nil
-	case <-ctx.Done():
-		m.mu.Lock()
-		defer m.mu.Unlock()
-		if o.waiting != nil {
-			m.withdraw(r)
-		}
-		return context.Cause(ctx)
-	}
+	return m
 }
 
-// ask returns a request if o has to wait.
-func (m *Manager) ask(o *Owner, l Lock) (*request, error) {
+// Ask grants a lock if it can. If not, it joins the queue, unless the policy
+// forbids waiting, and returns a request that must be given to Await.
+func (m *Manager) Ask(o *Owner, l Lock, scope Scope, p Policy) (granted bool, r *Request) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	q := m.queue(l.Object)
-	held := q.holders[o]
-	if held&l.Mode.set() != 0 {
-		return nil, nil
-	}
+	q, g := m.queue(l.Object), grant{o, l.Mode, scope}
+	held := q.heldBy(o)
 	// A holder goes ahead of those who wait for it, or it would wait for itself.
-	place := slices.IndexFunc(q.waiters, func(w *request) bool { return w.Mode.conflicts()&held != 0 })
+	place := slices.IndexFunc(q.waiters, func(w *Request) bool { return w.mode.conflicts()&held != 0 })
 	if place < 0 {
 		place = len(q.waiters)
 	}
-	if len(q.blockers(o, l.Mode, place)) == 0 {
-		q.grant(o, l)
-		return nil, nil
+	if held&l.Mode.set() != 0 || !q.blocks(g, place) {
+		q.add(g)
+		return true, nil
 	}
-	r := &request{Lock: l, owner: o, granted: make(chan struct{})}
-	q.waiters, o.waiting = slices.Insert(q.waiters, place, r), r
-	if m.deadlocked(o) {
-		m.withdraw(r)
-		return nil, pgerror.New(pgerror.DeadlockDetected, "deadlock detected").
-			WithDetail("This transaction waits for a table lock that is held by one that waits for it.")
+	if p != Wait {
+		return false, nil
 	}
-	return r, nil
-}
-
-// blockers returns the holders and the first n waiters that conflict with a request.
-func (q *queue) blockers(o *Owner, mode Mode, n int) []*Owner {
-	var blockers []*Owner
-	if q.all&mode.conflicts() != 0 {
-		for holder, modes := range q.holders {
-			if holder != o && modes&mode.conflicts() != 0 {
-				blockers = append(blockers, holder)
-			}
-		}
+	m.lastWait++
+	r = &Request{grant: g, queue: q, id: m.lastWait, since: time.Now(), ended: make(chan error, 1)}
+	q.waiters, m.waits[r.id] = slices.Insert(q.waiters, place, r), r
+	select {
+	case m.waited <- struct{}{}:
+	default:
 	}
-	for _, w := range q.waiters[:n] {
-		if w.Mode.set()&mode.conflicts() != 0 {
-			blockers = append(blockers, w.owner)
-		}
+	return false, r
+}
+
+var errTimeout = pgerror.New(pgerror.LockNotAvailable, "canceling statement due to lock timeout")
+
+// Await returns when the lock is granted, or ctx ends, or the timeout passes
+// (zero is none), or the wait is chosen to break a deadlock.
+func (m *Manager) Await(ctx context.Context, r *Request, timeout time.Duration) error {
+	if timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, timeout, errTimeout)
+		defer cancel()
 	}
-	return blockers
+	select {
+	case err := <-r.ended:
+		return err
+	case <-ctx.Done():
+		m.Fail(r.id, context.Cause(ctx))
+		return <-r.ended
+	}
 }
 
-func (q *queue) grant(o *Owner, l Lock) {
-	q.holders[o] |= l.Mode.set()
-	q.all |= l.Mode.set()
-	o.held = append(o.held, l)
+// Fail ends a wait with an error, if it still goes on.
+func (m *Manager) Fail(id WaitID, err error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if r := m.waits[id]; r != nil {
+		m.end(r, err)
+		m.wake(r.queue)
+	}
 }
 
-// admit grants a waiting request.
-func (q *queue) admit(r *request) {
-	q.remove(r)
-	q.grant(r.owner, r.Lock)
-	close(r.granted)
+// Promote moves a wait to the head of its queue, if it still goes on.
+func (m *Manager) Promote(id WaitID) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if r := m.waits[id]; r != nil {
+		r.queue.remove(r)
+		r.queue.waiters = slices.Insert(r.queue.waiters, 0, r)
+		m.wake(r.queue)
+	}
 }
 
-func (q *queue) remove(r *request) {
-	q.waiters = slices.DeleteFunc(q.waiters, func(w *request) bool { return w == r })
-	r.owner.waiting = nil
+// Impose records a lock that its owner holds in fact, whatever else is granted:
+// one from before a crash, or one that a row's version implies.
+func (m *Manager) Impose(o *Owner, l Lock, scope Scope) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.queue(l.Object).add(grant{o, l.Mode, scope})
 }
 
-func (m *Manager) withdraw(r *request) {
-	m.queues[r.Object].remove(r)
-	m.wake(r.Object)
+// InUse reports whether anyone holds or awaits a lock on the object.
+func (m *Manager) InUse(object Object) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.queues[object.Kind][object] != nil
 }
 
-// wake grants whatever nothing blocks any more.
-func (m *Manager) wake(object Object) {
-	q := m.queues[object]
-	for i := 0; i < len(q.waiters); {
-		if w := q.waiters[i]; len(q.blockers(w.owner, w.Mode, i)) == 0 {
-			q.admit(w)
+// Release frees the locks that o took in a scope or a later one. It never waits
+// for more than the mutex.
+func (m *Manager) Release(o *Owner, from Scope) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	var freed []*queue
+	o.queues = slices.DeleteFunc(o.queues, func(q *queue) bool {
+		q.grants = slices.DeleteFunc(q.grants, func(g grant) bool { return g.owner == o && g.scope >= from })
+		if len(q.waiters) > 0 {
+			freed = append(freed, q)
 		} else {
-			i++
+			m.wake(q)
 		}
+		return q.heldBy(o) == 0
+	})
+	for _, q := range freed {
+		m.wake(q)
 	}
-	if len(q.holders) == 0 {
-		delete(m.queues, object)
+}
+
+// Unlock frees o's locks on one object, which it has only just taken.
+func (m *Manager) Unlock(o *Owner, object Object) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for i, q := range slices.Backward(o.queues) {
+		if q.object == object {
+			q.grants = slices.DeleteFunc(q.grants, func(g grant) bool { return g.owner == o })
+			o.queues = slices.Delete(o.queues, i, i+1)
+			m.wake(q)
+			return
+		}
 	}
 }
 
@@ -146,35 +186,78 @@ func (m *Manager) wake(object Object) {
 func (m *Manager) Held(o *Owner) []Lock {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return slices.Clone(o.held)
-}
-
-// Restore gives a recovered transaction a lock that it held before the crash.
-// It may conflict with another's: the end of that one had not reached the disk.
-func (m *Manager) Restore(o *Owner, l Lock) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.queue(l.Object).grant(o, l)
+	var locks []Lock
+	for _, q := range o.queues {
+		for _, g := range q.grants {
+			if g.owner == o && q.object.Kind != XidKind {
+				locks = append(locks, Lock{q.object, g.mode})
+			}
+		}
+	}
+	return locks
 }
 
 func (m *Manager) queue(object Object) *queue {
-	q := m.queues[object]
+	q := m.queues[object.Kind][object]
 	if q == nil {
-		q = &queue{holders: map[*Owner]modeSet{}}
-		m.queues[object] = q
+		q = &queue{object: object}
+		m.queues[object.Kind][object] = q
 	}
 	return q
 }
 
-// ReleaseAll frees o's locks. It never waits for more than the mutex.
-func (m *Manager) ReleaseAll(o *Owner) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	for _, l := range o.held {
-		if q := m.queues[l.Object]; q != nil {
-			delete(q.holders, o)
-			m.wake(l.Object)
+// wake grants whatever nothing blocks any more, and drops a queue that is empty.
+func (m *Manager) wake(q *queue) {
+	for i := 0; i < len(q.waiters); {
+		if r := q.waiters[i]; q.blocks(r.grant, i) {
+			i++
+		} else {
+			q.add(r.grant)
+			m.end(r, nil)
 		}
 	}
-	o.held = o.held[:0]
+	if len(q.grants) == 0 {
+		delete(m.queues[q.object.Kind], q.object)
+	}
+}
+
+func (m *Manager) end(r *Request, err error) {
+	r.queue.remove(r)
+	delete(m.waits, r.id)
+	r.ended <- err
+}
+
+func (q *queue) remove(r *Request) {
+	q.waiters = slices.DeleteFunc(q.waiters, func(w *Request) bool { return w == r })
+}
+
+func (q *queue) heldBy(o *Owner) (held modeSet) {
+	for _, g := range q.grants {
+		if g.owner == o {
+			held |= g.mode.set()
+		}
+	}
+	return held
+}
+
+func (g grant) conflictsWith(other grant) bool {
+	return g.owner != other.owner && g.mode.conflicts()&other.mode.set() != 0
+}
+
+// blocks reports whether g conflicts with a holder, or one of the first n waiters.
+func (q *queue) blocks(g grant, n int) bool {
+	return slices.ContainsFunc(q.grants, g.conflictsWith) ||
+		slices.ContainsFunc(q.waiters[:n], func(w *Request) bool { return g.conflictsWith(w.grant) })
+}
+
+// add keeps one grant for each owner and mode, in the earliest scope.
+func (q *queue) add(g grant) {
+	if i := slices.IndexFunc(q.grants, func(h grant) bool { return h.owner == g.owner && h.mode == g.mode }); i >= 0 {
+		q.grants[i].scope = min(q.grants[i].scope, g.scope)
+		return
+	}
+	if q.heldBy(g.owner) == 0 {
+		g.owner.queues = append(g.owner.queues, q)
+	}
+	q.grants = append(q.grants, g)
 }

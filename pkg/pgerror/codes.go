@@ -7,6 +7,7 @@ type Code string
 // Cloudberry's.
 const (
 	SuccessfulCompletion              Code = "00000"
+	GeneralWarning                    Code = "01000"
 	ConnectionFailure                 Code = "08006"
 	TransactionResolutionUnknown      Code = "08007"
 	ProtocolViolation                 Code = "08P01"
@@ -41,11 +42,13 @@ const (
 	ReadOnlySQLTransaction            Code = "25006"
 	NoActiveSQLTransaction            Code = "25P01"
 	InFailedSQLTransaction            Code = "25P02"
+	IdleInTransactionTimeout          Code = "25P03"
 	InvalidSQLStatementName           Code = "26000"
 	InvalidAuthorizationSpecification Code = "28000"
 	InvalidPassword                   Code = "28P01"
 	DependentObjectsStillExist        Code = "2BP01"
 	InvalidCursorName                 Code = "34000"
+	InvalidSavepoint                  Code = "3B001"
 	InvalidCatalogName                Code = "3D000"
 	InvalidSchemaName                 Code = "3F000"
 	TransactionRollback               Code = "40000"

@@ -14,18 +14,20 @@ const (
 	Fatal   Severity = "FATAL" // ends the connection
 	Warning Severity = "WARNING"
 	Notice  Severity = "NOTICE"
+	Info    Severity = "INFO" // asked for, and so always sent
 )
 
 // Error is a report with the fields of PostgreSQL's ErrorResponse.
 type Error struct {
-	Severity Severity
-	Code     Code
-	Message  string
-	Detail   string
-	Hint     string
-	Where    string // what was going on, such as the line of a COPY
-	Table    string
-	Column   string
+	Severity   Severity
+	Code       Code
+	Message    string
+	Detail     string
+	Hint       string
+	Where      string // what was going on, such as the line of a COPY
+	Table      string
+	Column     string
+	Constraint string
 	// Position is one more than a byte offset into the query text, or zero.
 	// The session turns it into the character count that clients expect.
 	Position int

@@ -56,12 +56,14 @@ func (s *Of[ID]) Finished(id ID) bool {
 // Start adds a running transaction, whose id is the highest so far.
 func (s *Of[ID]) Start(id ID) { s.Running, s.Xmax = append(s.Running, id), id+1 }
 
-// Finish ends a transaction, if it is running.
-func (s *Of[ID]) Finish(id ID) {
-	if i, running := slices.BinarySearch(s.Running, id); running {
-		s.Running = slices.Delete(s.Running, i, i+1)
-	}
+// Finish ends those of some sorted ids that are running.
+func (s *Of[ID]) Finish(ids ...ID) {
+	s.Running = slices.DeleteFunc(slices.Clone(s.Running), func(id ID) bool {
+		_, finished := slices.BinarySearch(ids, id)
+		return finished
+	})
 }
 
-// Clone returns a copy that later changes to s leave alone.
-func (s *Of[ID]) Clone() Of[ID] { return Of[ID]{Xmax: s.Xmax, Running: slices.Clone(s.Running)} }
+// Clone returns a copy that later changes to s leave alone. It copies no ids,
+// because Start only appends and Finish makes a new list.
+func (s *Of[ID]) Clone() Of[ID] { return Of[ID]{Xmax: s.Xmax, Running: slices.Clip(s.Running)} }

@@ -1,12 +1,17 @@
 package snapshot
 
 import (
+	"slices"
+
 	"drupe/pkg/clog"
 	"drupe/pkg/distributedlog"
 )
 
 // CommandID numbers the statements of a transaction.
 type CommandID uint32
+
+// Frozen stands for the xid of writes that every snapshot sees.
+const Frozen Xid = 0
 
 // Stamp names one statement on one node. Each write carries its statement's.
 type Stamp struct {
@@ -16,7 +21,8 @@ type Stamp struct {
 
 // View is all that decides what one statement sees on one node.
 type View struct {
-	Own            Stamp // Xid is zero if the transaction has not written here
+	Own            []Xid // the transaction's on this node, sorted
+	Command        CommandID
 	Local          Local
 	Distributed    Distributed
 	CLOG           *clog.Log
@@ -31,8 +37,11 @@ type View struct {
 // sees to the converse: whatever the distributed snapshot shows as finished has
 // finished on this node before the statement starts.
 func (v *View) Sees(write Stamp) bool {
-	if write.Xid == v.Own.Xid {
-		return write.Command < v.Own.Command
+	if write.Xid == Frozen {
+		return true
+	}
+	if _, own := slices.BinarySearch(v.Own, write.Xid); own {
+		return write.Command < v.Command
 	}
 	if !v.Local.Finished(write.Xid) || v.CLOG.Status(write.Xid) != clog.Committed {
 		return false

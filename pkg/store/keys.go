@@ -13,7 +13,9 @@ const (
 	DistributedLog Space = 'd' // xid → gxid
 	Decisions      Space = 'e' // gxid → writers
 	Prepared       Space = 'f' // xid → prepared record
-	Heap           Space = 'h' // storage id, then pkg/heap's own
+	History        Space = 'h' // xid, command, row id → what that write replaced
+	Storage        Space = 's' // storage id, then pkg/heap's or pkg/index's own
+	Sequences      Space = 's' // storage id → position
 )
 
 // Key returns the key of a number in the space.

@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"errors"
+	"io"
 
 	"github.com/cockroachdb/pebble/v2"
 
@@ -11,15 +12,28 @@ import (
 
 // Get returns a copy of a key's value, or nil if there is none.
 func (s *Store) Get(key []byte) ([]byte, error) {
-	value, closer, err := s.db.Get(key)
-	if errors.Is(err, pebble.ErrNotFound) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, readError(err)
+	value, pin, err := s.Pin(key)
+	if pin == nil {
+		return nil, err
 	}
 	value = bytes.Clone(value)
-	return value, closer.Close()
+	return value, pin.Close()
+}
+
+// Pin is Get without the copy. If there is a value, it is good until the closer
+// is closed; otherwise both are nil.
+func (s *Store) Pin(key []byte) ([]byte, io.Closer, error) {
+	value, pin, err := s.db.Get(key)
+	if errors.Is(err, pebble.ErrNotFound) {
+		err = nil
+	}
+	return value, pin, readError(err)
+}
+
+// Size estimates the bytes of a range, without those that are only in memory.
+func (s *Store) Size(r Range) int {
+	size, _ := s.db.EstimateDiskUsage(r.Start, r.End) // whoever reads the range will meet the error
+	return int(size)
 }
 
 // Each calls visit for each key of a range in order, with bytes that it must not keep.
@@ -66,6 +80,12 @@ func (c *Cursor) Seek(key []byte) bool { return c.it.SeekGE(key) }
 
 // Next moves to the next key, and reports whether there is one.
 func (c *Cursor) Next() bool { return c.it.Next() }
+
+// SeekBelow moves to the last key before key, and reports whether there is one.
+func (c *Cursor) SeekBelow(key []byte) bool { return c.it.SeekLT(key) }
+
+// Prev moves to the key before, and reports whether there is one.
+func (c *Cursor) Prev() bool { return c.it.Prev() }
 
 // Valid reports whether the cursor is on a key.
 func (c *Cursor) Valid() bool { return c.it.Valid() }

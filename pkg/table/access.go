@@ -2,36 +2,104 @@ package table
 
 import (
 	"context"
+	"sync"
+	"sync/atomic"
 
 	"drupe/pkg/heap"
+	"drupe/pkg/index"
+	"drupe/pkg/pgerror"
 	"drupe/pkg/snapshot"
+	"drupe/pkg/store"
+	"drupe/pkg/types"
+	"drupe/pkg/vector"
 	"drupe/pkg/xact"
 )
 
-// Access is one statement's way to the rows on one node.
+// Tables is the rows and indexes of all of a node's tables.
+type Tables struct {
+	Store *store.Store
+	Heap  *heap.Heap
+	Xacts *xact.Manager
+
+	// A key's latch covers the look for a duplicate and the new entry that
+	// follows it. It comes before any page latch.
+	keyLatches [keyStripes]sync.Mutex
+	cleaned    atomic.Uint64
+}
+
+// vacuumed returns the xid below which vacuum has undone every abort, and
+// dropped the history.
+func (t *Tables) vacuumed() snapshot.Xid { return snapshot.Xid(t.cleaned.Load()) }
+
+// Access is one statement's way to them.
 type Access struct {
-	Heap *heap.Heap
+	*Tables
+	Ctx context.Context
 	// Tx may be nil if the statement only reads.
 	Tx   *xact.Tx
 	View snapshot.View
+	// Repeatable makes it an error to write a row that changed after the snapshot.
+	Repeatable bool
+	// Style is for the values in error messages.
+	Style *types.Style
 }
 
-// Scan reads the given columns, which are positions in the descriptor.
-func (a *Access) Scan(ctx context.Context, d *Descriptor, columns []int, bounds []heap.Bound) (*heap.Scanner, error) {
-	scan := heap.Scan{Storage: d.Storage, Columns: make([]heap.Column, len(columns)), Bounds: bounds, View: &a.View}
+// Scanner walks rows a chunk at a time, as a heap.Scanner does.
+type Scanner interface {
+	Next() (int, error)
+	Read(i int, sel vector.Selection, into *vector.Vector)
+	Close()
+}
+
+// Scan reads the given columns: positions in the descriptor, or RowIDColumn.
+// With a lookup, it goes by an index.
+func (a *Access) Scan(d *Descriptor, columns []int, bounds []heap.Bound, lookup *Lookup) (Scanner, error) {
+	if !a.View.Distributed.Finished(d.RewrittenBy) && d.RewrittenBy != 0 && (a.Tx == nil || a.Tx.Gxid != d.RewrittenBy) {
+		return nil, pgerror.New(pgerror.SerializationFailure, "could not serialize access due to a concurrent rewrite").
+			WithDetail(`Table "%s" was rewritten after this transaction's snapshot was taken.`, d.Name)
+	}
+	t := heap.Table{Storage: d.Storage, Columns: make([]heap.Column, len(columns))}
 	for i, position := range columns {
-		scan.Columns[i] = d.Columns[position].stored()
+		t.Columns[i] = heap.Column{ID: heap.RowIDColumn, Kind: types.Int8}
+		if position != RowIDColumn {
+			t.Columns[i] = d.Columns[position].stored()
+		}
 	}
-	return a.Heap.NewScanner(ctx, scan)
+	if lookup != nil {
+		if s, err := a.lookUp(d, t, lookup); s != nil || err != nil {
+			return s, err
+		}
+	}
+	s, err := a.Heap.NewScanner(a.Ctx, t, bounds, &a.View)
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
 }
 
-// Writer returns a writer of whole rows, which later statements will see.
-func (a *Access) Writer(d *Descriptor) *heap.Writer {
-	columns := make([]heap.Column, len(d.Columns))
+func (c *Column) stored() heap.Column {
+	missing := types.Null
+	if len(c.Missing) > 0 {
+		d := vector.NewDecoder(c.Missing)
+		missing = d.Value()
+	}
+	return heap.Column{ID: c.ID, Kind: c.Type.Kind, Missing: missing}
+}
+
+// stored returns the table with all of its columns.
+func (d *Descriptor) stored() heap.Table {
+	t := heap.Table{Storage: d.Storage, Columns: make([]heap.Column, len(d.Columns))}
 	for i := range d.Columns {
-		columns[i] = d.Columns[i].stored()
+		t.Columns[i] = d.Columns[i].stored()
 	}
-	return a.Heap.NewWriter(d.Storage, columns, a.Tx.Stamp(a.View.Own.Command))
+	return t
 }
 
-func (c *Column) stored() heap.Column { return heap.Column{ID: c.ID, Kind: c.Type.Kind} }
+// index returns the i-th index, over rows with all columns.
+func (d *Descriptor) index(i int) index.Index {
+	x := index.Index{Prefix: store.Storage.Key(uint64(d.Indexes[i].Storage)), Columns: make([]index.Column, len(d.Indexes[i].Key))}
+	for j, k := range d.Indexes[i].Key {
+		x.Columns[j] = index.Column{Position: k.Column, Kind: d.Columns[k.Column].Type.Kind, Descending: k.Descending, NullsFirst: k.NullsFirst}
+	}
+	return x
+}

@@ -8,6 +8,7 @@ import (
 
 	"drupe/pkg/clog"
 	"drupe/pkg/distributedlog"
+	"drupe/pkg/types"
 	"drupe/pkg/vector"
 )
 
@@ -15,6 +16,7 @@ import (
 // commit a transaction. The rows are in the heap already.
 type Record struct {
 	Xid      clog.Xid
+	Subxids  []clog.Xid // those of its subtransactions that are not rolled back
 	Gxid     distributedlog.Gxid
 	Prepared time.Time
 	Locks    []Lock
@@ -22,8 +24,9 @@ type Record struct {
 
 // Lock is a lock that a prepared transaction holds, in pkg/lock's numbers.
 type Lock struct {
-	Object uint64
-	Mode   uint8
+	Kind, Mode uint8
+	Table      types.OID
+	ID         uint64
 }
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
@@ -37,7 +40,11 @@ func (r Record) encode() []byte {
 	b = binary.AppendVarint(b, r.Prepared.UnixMicro())
 	b = binary.AppendUvarint(b, uint64(len(r.Locks)))
 	for _, l := range r.Locks {
-		b = append(binary.AppendUvarint(b, l.Object), l.Mode)
+		b = binary.AppendUvarint(binary.AppendUvarint(append(b, l.Kind, l.Mode), uint64(l.Table)), l.ID)
+	}
+	b = binary.AppendUvarint(b, uint64(len(r.Subxids)))
+	for _, xid := range r.Subxids {
+		b = binary.AppendUvarint(b, uint64(xid))
 	}
 	binary.LittleEndian.PutUint32(b, crc32.Checksum(b[4:], castagnoli))
 	return b
@@ -50,7 +57,10 @@ func decode(b []byte) (Record, error) {
 	d := vector.NewDecoder(b[4:])
 	r := Record{Xid: clog.Xid(d.Uint()), Gxid: distributedlog.Gxid(d.Uint()), Prepared: time.UnixMicro(d.Int())}
 	for range d.Count() {
-		r.Locks = append(r.Locks, Lock{Object: d.Uint(), Mode: d.Byte()})
+		r.Locks = append(r.Locks, Lock{Kind: d.Byte(), Mode: d.Byte(), Table: types.OID(d.Uint()), ID: d.Uint()})
+	}
+	for range d.Count() {
+		r.Subxids = append(r.Subxids, clog.Xid(d.Uint()))
 	}
 	return r, d.Err()
 }

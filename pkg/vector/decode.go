@@ -45,6 +45,12 @@ func (d *Decoder) Column(rows int) Encoded {
 	return c
 }
 
+// Len returns the number of rows.
+func (c *Encoded) Len() int { return c.rows }
+
+// IntAt returns one value of a column of integers.
+func (c *Encoded) IntAt(row int) int64 { return c.ints.at(row) }
+
 // Range returns bounds on the values that are not NULL, if it knows any.
 func (c *Encoded) Range() (least, greatest types.Value, ok bool) {
 	least = types.Value{Int: c.ints.min, Scale: c.scale}
@@ -83,6 +89,12 @@ func (c *Encoded) Read(kind types.Kind, sel Selection, v *Vector) {
 
 // readSpans works in the spare room of v.Ints, which a vector of bytes leaves idle.
 func (c *Encoded) readSpans(sel Selection, v *Vector) {
+	if 16*len(v.Spans) < c.entries {
+		for i := range v.Spans {
+			v.Spans[i] = c.spanAt(sel.Row(i))
+		}
+		return
+	}
 	scratch := Sized(v.Ints, 1+c.entries+len(v.Spans))
 	v.Ints = scratch[:0]
 	offsets, codes := scratch[:1+c.entries], scratch[1+c.entries:]
@@ -101,6 +113,17 @@ func (c *Encoded) readSpans(sel Selection, v *Vector) {
 	for i, code := range codes {
 		v.Spans[i] = span(int(code))
 	}
+}
+
+func (c *Encoded) spanAt(row int) Span {
+	entry, start := row, int64(0)
+	if c.encoding == dictionary {
+		entry = int(c.ints.at(row))
+	}
+	if entry > 0 {
+		start = c.ends.at(entry - 1)
+	}
+	return Span{uint32(start), uint32(c.ends.at(entry) - start)}
 }
 
 func floatAt(data []byte, i int) float64 {

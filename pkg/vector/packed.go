@@ -64,6 +64,12 @@ func (d *Decoder) packed(n int) packed {
 	return p
 }
 
+func (p packed) at(i int) int64 {
+	var out [1]int64
+	p.unpack(out[:], Selection{int32(i)})
+	return out[0]
+}
+
 // unpack fills out with the selected integers.
 func (p packed) unpack(out []int64, sel Selection) {
 	switch p.width() {

@@ -7,6 +7,8 @@
 package xact
 
 import (
+	"maps"
+	"slices"
 	"sync"
 
 	"drupe/pkg/clog"
@@ -24,9 +26,9 @@ type Manager struct {
 	CLOG           *clog.Log
 	DistributedLog *distributedlog.Log
 	Prepared       *twophase.Table
+	Locks          *lock.Manager
 
 	store     *store.Store
-	locks     *lock.Manager
 	recovered []*Tx
 
 	assignMu sync.Mutex // makes xids start in order; held across the counter's force
@@ -37,13 +39,24 @@ type Manager struct {
 
 	mu      sync.Mutex // never held across I/O
 	present snapshot.Local
+	running map[snapshot.Xid]writer
+	pins    map[snapshot.Xid]int // how many pinned snapshots have each xmin
 	pending pending
 	horizon snapshot.Gxid
 }
 
+// writer is whose an xid is, and in which scope the locks of its rows were taken.
+type writer struct {
+	tx    *Tx
+	scope lock.Scope
+}
+
 // Open recovers the logs. Prepared transactions run again, holding their locks.
 func Open(s *store.Store) (*Manager, error) {
-	m := &Manager{store: s, locks: lock.NewManager(), owed: make(chan struct{}, 1)}
+	m := &Manager{
+		store: s, Locks: lock.NewManager(), owed: make(chan struct{}, 1),
+		running: map[snapshot.Xid]writer{}, pins: map[snapshot.Xid]int{},
+	}
 	var err error
 	if m.xids, err = store.OpenCounter[snapshot.Xid](s, "xid", 1, xidsPerCeiling); err != nil {
 		return nil, err
@@ -58,45 +71,28 @@ func Open(s *store.Store) (*Manager, error) {
 		return nil, err
 	}
 	for _, r := range m.Prepared.List() {
-		tx := &Tx{m: m, Gxid: r.Gxid, prepared: true}
-		tx.xid.Store(uint64(r.Xid))
-		for _, l := range r.Locks {
-			m.locks.Restore(&tx.locks, lock.Lock{Object: lock.Object(l.Object), Mode: lock.Mode(l.Mode)})
-		}
-		m.present.Start(r.Xid)
-		m.recovered = append(m.recovered, tx)
+		m.restore(r)
 	}
-	m.present.Xmax = m.xids.Peek()
+	m.present = snapshot.Local{Xmax: m.xids.Peek(), Running: slices.Sorted(maps.Keys(m.running))}
 	return m, nil
+}
+
+func (m *Manager) restore(r twophase.Record) {
+	tx := &Tx{m: m, Gxid: r.Gxid, xids: append([]snapshot.Xid{r.Xid}, r.Subxids...), prepared: true}
+	for _, xid := range tx.xids {
+		m.running[xid] = writer{tx: tx}
+	}
+	for _, l := range r.Locks {
+		object := lock.Object{Kind: lock.Kind(l.Kind), Table: l.Table, ID: l.ID}
+		m.Locks.Impose(&tx.locks, lock.Lock{Object: object, Mode: lock.Mode(l.Mode)}, 0)
+	}
+	m.recovered = append(m.recovered, tx)
 }
 
 // Recovered returns the transactions that were prepared when the node started.
 func (m *Manager) Recovered() []*Tx { return m.recovered }
 
-// Begin starts a transaction. It costs nothing until it locks or writes.
-func (m *Manager) Begin() *Tx { return &Tx{m: m} }
-
-// Snapshot returns the local snapshot of this moment.
-func (m *Manager) Snapshot() snapshot.Local {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.present.Clone()
-}
-
-// View returns what a statement sees. tx is nil if it has no transaction here.
-func (m *Manager) View(tx *Tx, command snapshot.CommandID, l snapshot.Local, d snapshot.Distributed) snapshot.View {
-	v := snapshot.View{Local: l, Distributed: d, CLOG: m.CLOG, DistributedLog: m.DistributedLog}
-	v.Own.Command = command
-	if tx != nil {
-		v.Own.Xid = tx.Xid()
-	}
-	return v
-}
-
-// SetHorizon tells the node that every distributed snapshot, now and later,
-// shows the gxids below horizon as finished.
-func (m *Manager) SetHorizon(horizon snapshot.Gxid) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.horizon = max(m.horizon, horizon)
+// Begin starts a session's transaction. It costs nothing until it locks or writes.
+func (m *Manager) Begin(session lock.SessionID) *Tx {
+	return &Tx{m: m, locks: lock.Owner{Session: session}}
 }

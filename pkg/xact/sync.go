@@ -50,7 +50,7 @@ func (m *Manager) Sync() {
 	b := m.store.NewBatch()
 	xids := make([]snapshot.Xid, len(work.finished))
 	for i, tx := range work.finished {
-		xids[i] = tx.Xid()
+		xids[i] = tx.xids[0]
 		if m.CLOG.Status(xids[i]) == clog.Committed {
 			tx.record(b)
 		}
@@ -91,10 +91,7 @@ func (m *Manager) Trim() {
 	m.syncMu.Lock()
 	defer m.syncMu.Unlock()
 	m.mu.Lock()
-	horizon, settled := m.horizon, m.present.Xmin()
-	for _, tx := range m.pending.finished {
-		settled = min(settled, tx.Xid())
-	}
+	horizon, settled := m.horizon, m.recorded()
 	m.mu.Unlock()
 
 	b := m.store.NewBatch()

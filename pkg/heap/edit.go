@@ -1,0 +1,148 @@
+package heap
+
+import (
+	"bytes"
+	"slices"
+
+	"drupe/pkg/snapshot"
+	"drupe/pkg/store"
+	"drupe/pkg/types"
+	"drupe/pkg/vector"
+)
+
+// Editor changes rows that exist. It holds its latches alone, and its table has
+// all columns.
+type Editor struct {
+	Reader
+	value []byte
+}
+
+// NewEditor returns an editor of a table's rows.
+func (h *Heap) NewEditor(t Table) *Editor {
+	return &Editor{Reader: Reader{heap: h, write: true, page: page{table: t}}}
+}
+
+// Batch returns the batch that Release will commit, for index entries that must
+// go with it.
+func (e *Editor) Batch() store.Batch { return e.batch }
+
+// Change is a new version of a row.
+type Change struct {
+	Stamp snapshot.Stamp
+	Flags Flags
+	// Row of Rows has the values, unless the version is Deleted.
+	Rows *vector.Batch
+	Row  int
+	// Rekeyed, if not nil, has the old version as its only row, because that has
+	// index entries which vacuum must remove.
+	Rekeyed *vector.Batch
+}
+
+// Replace puts a change on top of old, the row's newest version that is not aborted.
+func (e *Editor) Replace(row RowID, old Version, c Change) {
+	t, kind := e.page.table, OneRow
+	if c.Rekeyed != nil {
+		kind = Rekey
+	}
+	e.value = appendEntry(e.value[:0], t.Storage, kind)
+	if !old.Has(inPage) {
+		e.value = old.appendTo(e.value)
+		c.Flags |= replaces
+	} else if kind == Rekey {
+		// The page may have been repacked by the time that vacuum wants these values.
+		e.value = t.appendValues(Version{Stamp: old.Stamp}.appendTo(e.value), c.Rekeyed, 0)
+	}
+	e.batch.Set(historyKey(c.Stamp, row), e.value)
+
+	e.value = Version{Stamp: c.Stamp, Flags: c.Flags}.appendTo(e.value[:0])
+	if c.Flags&Deleted == 0 {
+		e.value = t.appendValues(e.value, c.Rows, c.Row)
+	}
+	e.batch.Set(looseArea.key(t.Storage, row), e.value)
+}
+
+// Restore makes a version the row's newest again or, if none was found, leaves
+// the row with no loose version.
+func (e *Editor) Restore(row RowID, v Version, found bool) {
+	key := looseArea.key(e.page.table.Storage, row)
+	if found && !v.Has(inPage) {
+		e.batch.Set(key, v.appendTo(e.value[:0]))
+	} else {
+		e.batch.Delete(key)
+	}
+}
+
+// DropPage removes a page, which no repacking has touched, and returns its rows.
+func (e *Editor) DropPage(number PageNumber) (*vector.Batch, error) {
+	e.Latch(number)
+	p := &e.page
+	rows := p.table.NewBatch()
+	if err := e.load(); err != nil || p.rows == 0 {
+		return rows, err
+	}
+	for i, into := range rows.Columns {
+		p.read(i, nil, into)
+	}
+	rows.Rows = p.rows
+	e.batch.Delete(pageArea.key(p.table.Storage, number.row(0)))
+	return rows, nil
+}
+
+// maxRepackedBytes stops a page from growing with its rows: those that would
+// take it further stay loose.
+const maxRepackedBytes = 8 * maxPageBytes
+
+// Repack folds into its page each loose row of a page number that every
+// snapshot sees, and releases the latch. No aborted version may be left below
+// the xids that everyone sees.
+func (e *Editor) Repack(number PageNumber, seenByAll func(snapshot.Xid) bool) error {
+	e.Release()
+	e.Latch(number)
+	defer e.Release()
+	if err := e.load(); err != nil || e.page.rows > 0 && !seenByAll(e.page.stamp.Xid) {
+		return err
+	}
+	t := e.page.table
+	c := chunk{page: e.page}
+	c.page.table.Columns = append(slices.Clip(t.Columns), Column{ID: RowIDColumn, Kind: types.Int8})
+	var folded [][]byte
+	loose := store.Range{Start: looseArea.key(t.Storage, number.row(0)), End: looseArea.key(t.Storage, (number + 1).row(0))}
+	err := e.heap.store.Each(loose, func(key, value []byte) error {
+		v, err := decodeVersion(value)
+		if err != nil || !seenByAll(v.Stamp.Xid) || !v.Has(Deleted) && e.size+c.bytes+len(value) > maxRepackedBytes {
+			return err
+		}
+		folded = append(folded, bytes.Clone(key))
+		return c.overlay(rowOfKey(key), v)
+	})
+	if err != nil || len(folded) == 0 {
+		return err
+	}
+	c.finish()
+	e.writePage(&c)
+	for _, key := range folded {
+		e.batch.Delete(key)
+	}
+	return nil
+}
+
+// writePage stores a chunk whose last column is the row id.
+func (e *Editor) writePage(c *chunk) {
+	t := e.page.table
+	key := pageArea.key(t.Storage, e.page.number.row(0))
+	if c.rows() == 0 {
+		e.batch.Delete(key)
+		return
+	}
+	rows := c.page.table.NewBatch()
+	for i, into := range rows.Columns {
+		c.read(i, nil, into)
+	}
+	rows.Rows = c.rows()
+	gaps := rows.Columns[len(t.Columns)]
+	for position, id := range gaps.Ints {
+		gaps.Ints[position] = RowID(id).slot() - int64(position)
+	}
+	e.value = t.appendPage(e.value[:0], &vector.Encoder{Dictionaries: true}, snapshot.Stamp{Xid: snapshot.Frozen}, gaps, rows)
+	e.batch.Set(key, e.value)
+}

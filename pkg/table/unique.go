@@ -1,0 +1,201 @@
+package table
+
+import (
+	"bytes"
+	"cmp"
+	"hash/maphash"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"drupe/pkg/clog"
+	"drupe/pkg/heap"
+	"drupe/pkg/index"
+	"drupe/pkg/pgerror"
+	"drupe/pkg/snapshot"
+	"drupe/pkg/store"
+	"drupe/pkg/types"
+	"drupe/pkg/vector"
+)
+
+// A version goes into the heap first, and its entry into a unique index only
+// once no rival has been found, under the key's latch. So of two writers of one
+// key, the second finds the first, and the first never finds the second.
+
+const (
+	keyStripes = 64
+	// entriesPerLatch bounds the time for which a bulk write holds every stripe.
+	entriesPerLatch = 512
+	maxKeyBytes     = 32 << 10
+)
+
+// entries are index entries that are yet to be stored.
+type entries struct {
+	list []entry
+	keys []byte
+}
+
+type entry struct {
+	key    index.Key
+	id     heap.RowID
+	index  int
+	row    int  // in the batch that the key came from
+	unique bool // and without a NULL
+}
+
+func (es *entries) add(w *Writer, x int, rows *vector.Batch, row int, id heap.RowID) {
+	start := len(es.keys)
+	es.keys = w.indexes[x].AppendKey(es.keys, rows, row)
+	unique := w.d.Indexes[x].Unique && !w.indexes[x].HasNull(rows, row)
+	es.list = append(es.list, entry{slices.Clip(es.keys[start:]), id, x, row, unique})
+}
+
+// takeEntries returns the entries in the order of their keys. They are good until the next add.
+func (w *Writer) takeEntries() ([]entry, error) {
+	list := w.entries.list
+	w.entries = entries{list[:0], w.entries.keys[:0]}
+	for _, e := range list {
+		if len(e.key) > maxKeyBytes {
+			return nil, pgerror.New(pgerror.ProgramLimitExceeded,
+				`index row size %d exceeds maximum %d for index "%s"`, len(e.key), maxKeyBytes, w.d.Indexes[e.index].Name)
+		}
+	}
+	slices.SortFunc(list, func(a, b entry) int { return cmp.Or(bytes.Compare(a.key, b.key), cmp.Compare(a.row, b.row)) })
+	return list, nil
+}
+
+// storeEntries stores the waiting entries, whose keys came from rows.
+func (w *Writer) storeEntries(rows *vector.Batch) error {
+	list, err := w.takeEntries()
+	for len(list) > 0 && err == nil {
+		some := list[:min(len(list), entriesPerLatch)]
+		var r *rival
+		r, err = w.admit(some, func(store.Batch) {})
+		switch {
+		case err != nil:
+		case r == nil:
+			list = list[len(some):]
+		case r.running != 0:
+			err = w.a.Tx.WaitFor(w.a.Ctx, r.running)
+		default:
+			err = w.duplicate(r.of.index, rows, r.of.row)
+		}
+	}
+	return err
+}
+
+// rival is a row that has, or may come to have, the key of an entry.
+type rival struct {
+	of      entry
+	id      heap.RowID
+	version heap.Version // only its stamp and flags
+	running snapshot.Xid // of the transaction that will decide, if it is not decided
+}
+
+var keySeed = maphash.MakeSeed()
+
+// admit stores some sorted entries, unless one has a rival. before may add to their batch.
+func (w *Writer) admit(list []entry, before func(store.Batch)) (*rival, error) {
+	var stripes uint64
+	for _, e := range list {
+		if e.unique {
+			stripes |= 1 << (maphash.Bytes(keySeed, e.key) % keyStripes)
+		}
+	}
+	for s := stripes; s != 0; s &= s - 1 {
+		w.keyLatches[bits.TrailingZeros64(s)].Lock()
+	}
+	defer func() {
+		for s := stripes; s != 0; s &= s - 1 {
+			w.keyLatches[bits.TrailingZeros64(s)].Unlock()
+		}
+	}()
+	if r, err := w.findRival(list); r != nil || err != nil {
+		return r, err
+	}
+	b := w.Store.NewBatch()
+	before(b)
+	for _, e := range list {
+		b.Set(index.Entry(e.key, e.id), nil)
+	}
+	w.Store.Commit(b, store.Unforced)
+	return nil, nil
+}
+
+func (w *Writer) findRival(list []entry) (*rival, error) {
+	var ranges []store.Range
+	for i, e := range list {
+		if e.unique && i > 0 && bytes.Equal(list[i-1].key, e.key) {
+			return &rival{of: e}, nil
+		} else if e.unique {
+			ranges = append(ranges, e.key.Range())
+		}
+	}
+	cursor, err := index.NewCursor[heap.RowID](w.Store, ranges, false)
+	if err != nil {
+		return nil, err
+	}
+	defer cursor.Close()
+	defer w.Release()
+	for key, id, ok := cursor.Next(); ok; key, id, ok = cursor.Next() {
+		for !bytes.Equal(list[0].key, key) {
+			list = list[1:]
+		}
+		if id == list[0].id {
+			continue // the row had this key once before
+		}
+		if r, err := w.judge(list[0], id); r != nil || err != nil {
+			return r, err
+		}
+	}
+	return nil, cursor.Err()
+}
+
+// judge ignores the snapshot: a key is taken if the row's newest version has
+// it, and in doubt if a running transaction's outcome could give it one that has.
+func (w *Writer) judge(e entry, id heap.RowID) (*rival, error) {
+	var running snapshot.Xid
+	v, found, err := w.Newest(id)
+	for ; found; v, found, err = w.Older(id, v) {
+		status := w.Xacts.Status(v.Stamp.Xid)
+		if status == clog.Aborted {
+			continue
+		}
+		decided := status == clog.Committed || w.a.Tx.Owns(v.Stamp.Xid)
+		if !decided && running == 0 {
+			running = v.Stamp.Xid
+		}
+		if has, err := w.hasKey(e, id, v); has || err != nil {
+			return &rival{e, id, v, running}, err
+		}
+		if decided {
+			break
+		}
+	}
+	return nil, err
+}
+
+func (w *Writer) hasKey(e entry, id heap.RowID, v heap.Version) (bool, error) {
+	if v.Has(heap.Deleted) {
+		return false, nil
+	}
+	values, err := w.read(id, v)
+	w.oldKey = w.indexes[e.index].AppendKey(w.oldKey[:0], values, 0)
+	return bytes.Equal(w.oldKey, e.key), err
+}
+
+func (w *Writer) duplicate(x int, rows *vector.Batch, row int) error {
+	e := pgerror.New(pgerror.UniqueViolation, `duplicate key value violates unique constraint "%s"`, w.d.Indexes[x].Name)
+	e.Table, e.Constraint = w.d.Name, w.d.Indexes[x].Name
+	return e.WithDetail("Key %s already exists.", w.describeKey(x, rows, row))
+}
+
+func (w *Writer) describeKey(x int, rows *vector.Batch, row int) string {
+	var names, values []string
+	for _, k := range w.d.Indexes[x].Key {
+		v := rows.Columns[k.Column]
+		names = append(names, w.d.Columns[k.Column].Name)
+		values = append(values, string(types.Append(nil, v.Kind, v.Value(row), w.a.Style)))
+	}
+	return "(" + strings.Join(names, ", ") + ")=(" + strings.Join(values, ", ") + ")"
+}
