@@ -19,6 +19,7 @@ import (
 	"drupe/pkg/dispatch"
 	"drupe/pkg/fault"
 	"drupe/pkg/heap"
+	"drupe/pkg/session"
 	"drupe/pkg/session/settings"
 	"drupe/pkg/store"
 	"drupe/pkg/xact"
@@ -48,6 +49,7 @@ type Node struct {
 
 	superuser role
 	views     map[string]*view
+	sessions  *session.Registry
 }
 
 // Open recovers the directory of the QD, or else of a segment.
@@ -70,6 +72,7 @@ func Open(c Config, coordinator bool) (*Node, error) {
 		points = fault.CoordinatorPoints
 	}
 	n.Faults = fault.NewInjector(points, func(p fault.Point) { c.Halt(fmt.Errorf("the fault injected at %s", p)) })
+	n.sessions = session.NewRegistry(n.Content, n.Settings.MaxConnections)
 	n.addViews()
 	return n, nil
 }

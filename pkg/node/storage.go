@@ -46,7 +46,7 @@ func (i inserter) Flush() error                    { i.w.Flush(); return nil }
 
 // View implements exec.Storage.
 func (s *Storage) View(name string) (*vector.Batch, error) {
-	return s.node.views[name].read(s.access.Tx), nil
+	return s.node.views[name].read(s.ctx, s.access.Tx)
 }
 
 // ChangeCatalog makes a change on this node.
