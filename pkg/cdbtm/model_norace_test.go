@@ -1,0 +1,5 @@
+//go:build !race
+
+package cdbtm
+
+const defaultModelFailures = 2
