@@ -1,10 +1,13 @@
 # make regress [FILE=name] [UPDATE=1] [DIR=cluster]  the SQL and isolation files: one of them,
 #                                                    rewriting expected output, on a running cluster
 # make bench [ARGS='--run copy --rows 500000']       Drupe against PostgreSQL; see ARGS=--help
+# make chaos [FAULTS=1000] [SEED=7]                  real processes under random faults, for 20 s or so many faults
 FILE :=
 UPDATE :=
 DIR :=
 ARGS :=
+FAULTS := 0
+SEED := 1
 
 LINT_VERSION := v2.15.0
 LINT := bin/tools/$(LINT_VERSION)/golangci-lint
@@ -12,19 +15,19 @@ RACE_PACKAGES := cdbtm dispatch xact lock snapshot twophase distributedlog clog 
 
 name = $(basename $(notdir $(FILE)))
 
-.PHONY: build test regress lint race bench
+.PHONY: chaos build test regress lint race bench
 
 build:
 	go build -o bin/ ./cmd/...
 
 # -count=1: Go's test cache cannot see that the regression tests depend on the programs.
 test: build
-	scripts/need.sh postgresql-client ieee-data
+	scripts/need.sh postgresql-client postgresql ieee-data
 	go test -count=1 ./...
 
 regress: build
 	$(if $(FILE),$(if $(wildcard regress/*/$(name).sql),,$(error no regression file is named $(name).sql)))
-	scripts/need.sh postgresql-client ieee-data
+	scripts/need.sh postgresql-client
 	go test -count=1 ./regress -run '^Test(SQL|Isolation)$$$(if $(FILE),/^$(name)$$)' \
 		$(if $(UPDATE),-update) $(if $(DIR),-dir "$$(realpath '$(DIR)')")
 
@@ -34,6 +37,9 @@ lint: $(LINT)
 
 race:
 	go test -race $(RACE_PACKAGES:%=./pkg/%/...)
+
+chaos: build
+	go run ./regress/chaos --faults $(FAULTS) --seed $(SEED)
 
 bench: build
 	scripts/need.sh postgresql

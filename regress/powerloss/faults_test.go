@@ -1,0 +1,142 @@
+package powerloss
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+const (
+	// holdTime lets the cluster run ahead of a held disk: long enough to answer
+	// clients, to acknowledge a commit and to forget it.
+	holdTime = 30 * time.Millisecond
+	// trapTime is how long a trap may wait for an operation that might not come.
+	trapTime     = 500 * time.Millisecond
+	slowSyncTime = 12 * time.Millisecond
+)
+
+// Each fault leaves every machine booted.
+var faults = map[string]func(*rack){
+	"power loss of some nodes": func(r *rack) {
+		r.powerCycle(r.withOthers(r.anyNode())...)
+	},
+	"power loss of all nodes": func(r *rack) {
+		r.hold(r.anyNode(), holdAt(logSync, 1+r.IntN(3)))
+		r.powerCycle(r.machines...)
+	},
+	"power loss in a sync of the QD's log": func(r *rack) {
+		r.hold(r.qd(), holdAt(logSync, 1+r.IntN(3)))
+		r.powerCycle(r.withOthers(r.qd())...)
+	},
+	"power loss in a sync of a segment's log": func(r *rack) {
+		m := r.anySegment()
+		r.hold(m, holdAt(logSync, 1+r.IntN(3)))
+		r.powerCycle(m)
+	},
+	// Whoever waits for a one-phase commit gets 08007.
+	"power loss that outlasts a commit": func(r *rack) {
+		m := r.anySegment()
+		r.hold(m, holdAt(logSync, 1+r.IntN(3)))
+		r.powerOff(m)
+		time.Sleep(r.settings.DtxCommitTimeout)
+		m.boot(nil)
+	},
+	"power loss in a checkpoint": func(r *rack) {
+		m := r.anyNode()
+		m.disk.trap.Store(holdAt(fileWrite, 1+r.IntN(10)))
+		r.run.Checkpoint(m.content)
+		r.spring(m)
+		r.powerCycle(m)
+	},
+	"power loss in recovery": func(r *rack) {
+		r.twice(r.anyNode(), holdAt(anyWrite, 1+r.IntN(30)))
+	},
+	// The first syncs of a life carry the ceilings of epochs and gxids.
+	"power loss soon after the QD's start": func(r *rack) {
+		r.twice(r.qd(), holdAt(logSync, 2+r.turn("qd", 5)))
+	},
+	// Recovery has just moved the prepared transactions to their files.
+	"power loss soon after a segment's start": func(r *rack) {
+		r.twice(r.anySegment(), holdAt(logSync, 2+r.turn("segment", 4)))
+	},
+	// A slow disk leaves commits in memory while the new link reports on them.
+	"power loss soon after a new link": func(r *rack) {
+		m := r.anySegment()
+		m.disk.syncTime.Store(int64(slowSyncTime))
+		time.Sleep(3*slowSyncTime + time.Duration(r.Int64N(int64(slowSyncTime))))
+		m.wires.reset()
+		r.hold(m, holdAt(logSync, 2+r.turn("link", 3)))
+		r.powerCycle(m)
+	},
+	"disk error in the log": func(r *rack) {
+		m := r.anyNode()
+		m.disk.trap.Store(failAt(anyWrite, 1+r.IntN(6)))
+		r.awaitHalt(m)
+	},
+	"disk error in a checkpoint": func(r *rack) {
+		m := r.anyNode()
+		m.disk.trap.Store(failAt(fileWrite, 1+r.IntN(10)))
+		r.run.Checkpoint(m.content)
+		r.awaitHalt(m)
+	},
+	"disk error in recovery": func(r *rack) {
+		m := r.anyNode()
+		r.powerOff(m)
+		m.boot(failAt(anyWrite, 1+r.IntN(30)))
+		r.awaitHalt(m)
+	},
+}
+
+func (r *rack) qd() *machine         { return r.machines[0] }
+func (r *rack) anyNode() *machine    { return r.machines[r.IntN(len(r.machines))] }
+func (r *rack) anySegment() *machine { return r.machines[1+r.IntN(segments)] }
+
+func (r *rack) withOthers(m *machine) []*machine {
+	return slices.DeleteFunc(slices.Clone(r.machines), func(other *machine) bool { return other != m && r.IntN(3) > 0 })
+}
+
+// turn counts up to n and starts again, so that a short run tries every number.
+func (r *rack) turn(name string, n int) int {
+	r.turns[name]++
+	return r.turns[name] % n
+}
+
+// spring waits a while for a machine's trap.
+func (r *rack) spring(m *machine) {
+	select {
+	case <-m.disk.trap.Load().sprung:
+	case <-time.After(trapTime):
+		r.missed++
+	}
+}
+
+func (r *rack) hold(m *machine, t *trap) {
+	m.disk.trap.Store(t)
+	r.spring(m)
+	time.Sleep(holdTime)
+}
+
+// twice cuts a machine's power with transactions in doubt, and again at a trap
+// in its next life.
+func (r *rack) twice(m *machine, t *trap) {
+	// While the QD's disk stands still, prepared transactions gather on the segments.
+	r.qd().disk.syncTime.Store(int64(slowSyncTime))
+	time.Sleep(2 * slowSyncTime)
+	r.powerOff(m)
+	r.qd().disk.syncTime.Store(int64(usualSyncTime))
+	m.boot(t)
+	r.hold(m, t)
+	r.powerCycle(m)
+}
+
+// awaitHalt insists that a node stops once its disk has failed, and restarts it.
+func (r *rack) awaitHalt(m *machine) {
+	if r.spring(m); m.disk.failed.Load() {
+		select {
+		case <-m.stopped:
+		case <-time.After(patience):
+			r.fail(fmt.Errorf("%s runs on after a failed write", m.content))
+		}
+	}
+	r.powerCycle(m)
+}
