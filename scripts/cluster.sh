@@ -9,8 +9,8 @@ usage() {
 	cat <<'EOF'
 usage: cluster.sh VERB [--dir D] [ARGS]
 
-  start [--port P] [--segments N] [--set name=value]...
-               create the cluster if D is new, and start the nodes that are down
+  start [NODE] [--port P] [--segments N] [--set name=value]...
+               create the cluster if D is new, and start the nodes that are down, or just NODE
   stop         shut every node down cleanly
   status       list the nodes; fails if one is down
   logs [NODE]  print the logs; NODE is qd, seg0, seg1, ...
@@ -197,11 +197,18 @@ create() {
 	printf '127.0.0.1:*:*:postgres:%s\n' "$password" >"$dir/pgpass"
 }
 
-# await_queries returns when queries work, and fails as soon as a node that we launched has died.
+# await_queries [NODE] returns when queries work, on the cluster or on that node alone. It fails as
+# soon as a node that we launched has died, or the nodes have refused each other.
 await_queries() {
 	local deadline=$((SECONDS + timeout)) node reason status
 	client_env
+	[[ -z $1 ]] || client_env+=("PGPORT=${port_of[$1]}" 'PGOPTIONS=-c gp_role=utility')
 	until reason=$(env -i "${client_env[@]}" "$bin/qd" wait --timeout 300ms 2>&1); do
+		if (($? == 3)); then
+			# A directory can be put right only under a node that is down.
+			end_nodes TERM "${!launched[@]}"
+			die "${reason#qd: }"
+		fi
 		for node in "${nodes[@]}"; do
 			if [[ -n ${launched[$node]-} ]] && ! kill -0 "${launched[$node]}" 2>/dev/null; then
 				wait "${launched[$node]}" && status=0 || status=$?
@@ -230,7 +237,8 @@ abandon() {
 # Verbs
 
 verb_start() {
-	local node old_options old_segments where=''
+	local node only='' old_options old_segments where=''
+	[[ ${1--} == -* ]] || { only=$1 && shift; }
 	(set_options "$@") # Refuse bad options before anything is built or created.
 	build
 	umask 077
@@ -239,6 +247,7 @@ verb_start() {
 	old_options=$(<"$options_file") old_segments=$segments
 	set_options "$@"
 	list_nodes
+	[[ -z $only ]] || check_node "$only"
 	[[ -z $old_options || $segments == "$old_segments" ]] ||
 		die "this cluster has $old_segments segments, and --segments cannot change that"
 	[[ -z $old_options && ! -e $dir/qd ]] && is_new=true || is_new=false
@@ -252,11 +261,12 @@ verb_start() {
 	fi
 	! $is_new || create
 	for node in "${nodes[@]}"; do
+		[[ $node == "${only:-$node}" ]] || continue
 		is_up "$node" && continue
 		launch "$node" &
 		launched[$node]=$!
 	done
-	await_queries
+	await_queries "$only"
 	trap - EXIT
 	if [[ $(print_options) != "$old_options" ]]; then
 		print_options >"$options_file.new"
@@ -264,6 +274,7 @@ verb_start() {
 		mv "$options_file.new" "$options_file"
 	fi
 
+	[[ -z $only ]] || { echo "$only is up on 127.0.0.1:${port_of[$only]}." && return; }
 	[[ $dir == "$root/.cluster" ]] || printf -v where ' --dir %q' "$dir"
 	printf 'Drupe is up on 127.0.0.1:%s (segments: %s). Connect with\n  %q psql%s\n' "$port" "$segments" "$0" "$where"
 }

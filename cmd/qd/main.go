@@ -19,7 +19,7 @@ const usage = `usage: qd COMMAND [--help]
 
   init   create the data directories of a cluster
   run    run the coordinator
-  wait   wait until queries work on every segment`
+  wait   wait until queries work on every segment; status 3 says that waiting will not help`
 
 var commands = map[string]func(context.Context, *pflag.FlagSet, []string) error{
 	"init": initCluster,

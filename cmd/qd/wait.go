@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"drupe/cmd/internal/program"
+	"drupe/pkg/pgerror"
 )
 
 // wait connects as any client would, by the PG* variables.
@@ -24,13 +25,26 @@ func wait(ctx context.Context, flags *pflag.FlagSet, args []string) error {
 	for {
 		err := queryAllSegments(ctx)
 		if err == nil || time.Now().After(deadline) || ctx.Err() != nil {
-			if e, ok := errors.AsType[*pgconn.PgError](err); ok && e.Detail != "" {
-				return fmt.Errorf("%s: %s", e.Message, e.Detail)
-			}
-			return err
+			return explain(err)
 		}
 		time.Sleep(5 * time.Millisecond)
 	}
+}
+
+// explain is for the last attempt only: an earlier one may hear of a mismatch
+// that was put right a moment ago.
+func explain(err error) error {
+	e, ok := errors.AsType[*pgconn.PgError](err)
+	switch {
+	case !ok:
+	case pgerror.Code(e.Code) == pgerror.InvalidPassword:
+		return program.Lasting("the password is refused: it and the node's data directory belong to different clusters")
+	case pgerror.Code(e.Code) == pgerror.ObjectNotInPrerequisiteState:
+		return program.Lasting(e.Message + ": " + e.Detail)
+	case e.Detail != "":
+		return fmt.Errorf("%s: %s", e.Message, e.Detail)
+	}
+	return err
 }
 
 func queryAllSegments(ctx context.Context) error {

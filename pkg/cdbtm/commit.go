@@ -79,23 +79,27 @@ func (t *Transaction) start(wroteHere bool) segmentSet {
 // commitOnePhase leaves the decision to the only writer, so it heeds no cancel.
 func (t *Transaction) commitOnePhase(ctx context.Context) error {
 	writers := t.start(false)
-	select {
-	case v := <-t.verdict:
-		if v == committed {
-			return nil
+	for stopping := t.c.running.Done(); ; {
+		select {
+		case v := <-t.verdict:
+			if v == committed {
+				return nil
+			}
+			err := t.whyNot(ctx, writers)
+			if v == mustAbort {
+				t.abort()
+			}
+			return err
+		case <-stopping: // a clean stop should leave no client in doubt
+			stopping = nil
+			t.timer.Reset(drainTimeout)
+		case <-t.timer.C:
+			// The gxid stays in progress until the segment has told its outcome.
+			return pgerror.New(pgerror.TransactionResolutionUnknown, "the outcome of the transaction is unknown").
+				WithDetail("%s was told to commit it, and has not answered.", writers.first()).
+				WithHint("When the segment is back, look for the transaction's rows before you repeat it.")
 		}
-		err := t.whyNot(ctx, writers)
-		if v == mustAbort {
-			t.abort()
-		}
-		return err
-	case <-t.timer.C:
-	case <-t.c.running.Done():
 	}
-	// The gxid stays in progress until the segment has told its outcome.
-	return pgerror.New(pgerror.TransactionResolutionUnknown, "the outcome of the transaction is unknown").
-		WithDetail("%s was told to commit it, and has not answered.", writers.first()).
-		WithHint("When the segment is back, look for the transaction's rows before you repeat it.")
 }
 
 func (t *Transaction) commitTwoPhase(ctx context.Context, local *xact.Tx) error {
@@ -141,7 +145,7 @@ func (t *Transaction) collectVotes(ctx context.Context, writers segmentSet) erro
 			return t.whyNot(ctx, writers)
 		}
 	case <-ctx.Done():
-		return context.Cause(ctx)
+		return t.whyNot(ctx, writers)
 	case <-t.timer.C:
 		c.mu.Lock()
 		silent := cmp.Or(c.machine.dtxs[t.gxid].awaited, writers)
@@ -160,10 +164,14 @@ func (t *Transaction) collectVotes(ctx context.Context, writers segmentSet) erro
 }
 
 // whyNot explains a verdict against the transaction. The error of a statement
-// that went with the command, which has ended ctx, says the most.
+// that went with the command, which has ended ctx, says the most, unless the
+// segment stopped the statement for want of a slot.
 func (t *Transaction) whyNot(ctx context.Context, writers segmentSet) error {
 	t.c.mu.Lock()
 	defer t.c.mu.Unlock()
+	if pgerror.Is(t.refusal, pgerror.OutOfMemory) {
+		return t.refusal
+	}
 	return cmp.Or[error](context.Cause(ctx), t.failure(), dispatch.Unavailable(writers.first(), errBranchLost))
 }
 

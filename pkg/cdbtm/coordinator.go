@@ -61,6 +61,9 @@ type Coordinator struct {
 // NewCoordinator loads the decision log. Sessions stop waiting for an outcome
 // when running ends.
 func NewCoordinator(running context.Context, config Config, dialers []*dispatch.Dialer) (*Coordinator, error) {
+	if config.MaxPrepared < 1 {
+		return nil, errors.New("max_prepared_transactions must be at least 1, or commits would wait for ever")
+	}
 	c := &Coordinator{
 		Config: config, running: running, sessions: map[Gxid]*Transaction{},
 		slots: make(chan struct{}, config.MaxPrepared), mayForget: make(chan struct{}, 1),

@@ -2,7 +2,10 @@ package cdbtm
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io"
+	"net"
 	"time"
 
 	"drupe/pkg/dispatch"
@@ -34,7 +37,7 @@ func (l *segmentLink) keepOpen(ctx context.Context) {
 		client, err := l.open(ctx)
 		if err == nil {
 			c.Log.Info("segment is up", "segment", l.content)
-			err = client.Run(ctx, c.HeartbeatTimeout, l)
+			err = fmt.Errorf("the link to it broke: %w", client.Run(ctx, c.HeartbeatTimeout, l))
 			pause = minRedial
 		}
 		c.mu.Lock()
@@ -60,12 +63,12 @@ func (l *segmentLink) open(ctx context.Context) (*dispatch.Client, error) {
 	defer cancel()
 	conn, err := l.dialer.Dial(ctx, dispatch.ForLink, 0)
 	if err != nil {
-		return nil, err
+		return nil, classify(ctx, err)
 	}
 	var g greeting
 	if err := conn.Within(ctx, func() error { return l.shakeHands(conn, &g) }); err != nil {
 		conn.Close()
-		return nil, err
+		return nil, classify(ctx, err)
 	}
 	l.peer.meet(g.Segment)
 	if len(g.Report.Prepared) > 0 {
@@ -78,6 +81,28 @@ func (l *segmentLink) open(ctx context.Context) (*dispatch.Client, error) {
 	return l.client, nil
 }
 
+// mismatch is why a segment that answers is not let in. Waiting will not help.
+type mismatch struct{ error }
+
+// classify tells a mismatch from a failure of the network.
+func classify(ctx context.Context, err error) error {
+	if _, network := errors.AsType[net.Error](err); network || ctx.Err() != nil ||
+		errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return err
+	}
+	return mismatch{err}
+}
+
+// unavailable is the error of a statement that finds the link down. It needs the mutex.
+func (l *segmentLink) unavailable() error {
+	err := dispatch.Unavailable(l.content, l.down)
+	if _, lasting := errors.AsType[mismatch](l.down); lasting {
+		err.Code = pgerror.ObjectNotInPrerequisiteState
+		return err.WithHint("Stop the node, and give it back its own data directory.")
+	}
+	return err
+}
+
 // opening is the QD's first message.
 type opening struct {
 	Claim claim
@@ -86,7 +111,7 @@ type opening struct {
 
 func (l *segmentLink) shakeHands(conn *dispatch.Conn, g *greeting) error {
 	c := l.c
-	ours := claim{c.Store.Identity(), ownMark(c.Store, c.epochs.Peek()-1), l.peer.mark()}
+	ours := l.peer.claim(c.epochs.Peek() - 1)
 	var theirs claim
 	if err := exchange(conn, opening{ours, l.content}, &theirs); err != nil {
 		return err
@@ -94,6 +119,7 @@ func (l *segmentLink) shakeHands(conn *dispatch.Conn, g *greeting) error {
 	if err := judge(ours, theirs, l.content); err != nil {
 		return err
 	}
+	l.peer.rejoin()
 	o := offer{QD: ownMark(c.Store, c.epochs.Next())}
 	c.mu.Lock()
 	o.Unanswered = c.machine.unanswered(l.content)

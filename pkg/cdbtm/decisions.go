@@ -42,13 +42,13 @@ func (c *Coordinator) forget(gxid Gxid) {
 }
 
 func (c *Coordinator) runForgets(ctx context.Context) {
-	for {
+	for last := false; !last; {
 		select {
 		case <-ctx.Done():
-			return
+			last = true // a clean stop leaves the next start nothing to recover
 		case <-c.mayForget:
+			time.Sleep(forgetDelay)
 		}
-		time.Sleep(forgetDelay)
 		c.mu.Lock()
 		gxids := c.forgettable
 		c.forgettable = nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
+	"errors"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -123,6 +124,9 @@ func (p *Participant) runStatement(link *dispatch.Server, r *dispatch.Request, t
 	err := debug.before(r.Ctx, p.Faults)
 	if err == nil {
 		err = cmp.Or(p.execute(r, tx, view), debug.after(r.Ctx, p.Faults))
+	}
+	if err != nil && p.running.Err() != nil { // the client must not take this for the QD's shutdown
+		err = dispatch.Unavailable(p.Store.Identity().Content, errors.New("it is shutting down"))
 	}
 	if tx == nil {
 		_ = r.Finish(err)

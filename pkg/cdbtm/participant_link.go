@@ -95,11 +95,11 @@ func (p *Participant) shakeHands(conn *dispatch.Conn, o *offer) error {
 	if err := conn.ReadJSON(&theirs); err != nil {
 		return err
 	}
-	qd := p.peer.mark()
-	ours := claim{p.Store.Identity(), ownMark(p.Store, qd.Epoch), qd}
+	ours := p.peer.claim(p.peer.mark().Epoch)
 	if err := cmp.Or(conn.WriteJSON(ours), judge(theirs.Claim, ours, theirs.Want)); err != nil {
 		return err
 	}
+	p.peer.rejoin()
 	return conn.ReadJSON(o)
 }
 

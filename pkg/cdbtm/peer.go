@@ -70,13 +70,45 @@ type peer struct {
 
 	saveMu sync.Mutex
 	saved  mark
+	// parted is this store's position at its first start since it was last
+	// linked to the peer, or zero once it is again. It claims no more than that,
+	// or an older copy could catch up by writes of its own.
+	parted store.Position
 }
 
 func loadPeer(s *store.Store, node store.ContentID) (*peer, error) {
 	p := &peer{store: s, name: "peer " + node.String()}
 	_, err := s.Load(p.name, &p.known)
 	p.saved = p.known
+	if err == nil {
+		_, err = s.Load(p.partedName(), &p.parted)
+	}
+	if err == nil && p.parted == 0 {
+		p.parted = s.Position()
+		s.Save(p.partedName(), p.parted, store.Unforced) // no later write outlives it
+	}
 	return p, err
+}
+
+func (p *peer) partedName() string { return "parted from " + p.name }
+
+// claim returns what to say first to the peer.
+func (p *peer) claim(epoch dispatch.Epoch) claim {
+	own := ownMark(p.store, epoch)
+	p.saveMu.Lock()
+	defer p.saveMu.Unlock()
+	own.Position = cmp.Or(p.parted, own.Position)
+	return claim{p.store.Identity(), own, p.mark()}
+}
+
+// rejoin comes after both claims have passed, and before the peer hears of a later position.
+func (p *peer) rejoin() {
+	p.saveMu.Lock()
+	defer p.saveMu.Unlock()
+	if p.parted != 0 {
+		p.parted = 0
+		p.store.Save(p.partedName(), p.parted, store.Forced)
+	}
 }
 
 func (p *peer) mark() mark {

@@ -122,7 +122,7 @@ func (t *Transaction) reach(segment store.ContentID, writes bool) (*dispatch.Cli
 	}
 	l := c.segments[segment]
 	if l.down != nil {
-		return nil, dispatch.Unavailable(segment, l.down)
+		return nil, l.unavailable()
 	}
 	if writes {
 		c.machine.enlist(t.gxid, segment)

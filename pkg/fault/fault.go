@@ -77,7 +77,7 @@ type Injector struct {
 
 	mu      sync.Mutex
 	faults  map[Point]*fault
-	changed chan struct{} // closed and replaced at each hit
+	changed chan struct{} // closed and replaced at each hit and reset
 }
 
 type fault struct {
@@ -104,10 +104,14 @@ func (in *Injector) Hit(ctx context.Context, p Point) (skip bool, err error) {
 		return false, nil
 	}
 	f.fired++
-	close(in.changed)
-	in.changed = make(chan struct{})
+	in.wakeWaiters()
 	in.mu.Unlock()
 	return f.Type == Skip, in.fire(ctx, p, f.Type, f.resumed)
+}
+
+func (in *Injector) wakeWaiters() {
+	close(in.changed)
+	in.changed = make(chan struct{})
 }
 
 // Fire acts as a point armed with the type would.
@@ -191,6 +195,7 @@ func (in *Injector) reset(points ...Point) {
 		}
 	}
 	in.armed.Store(len(in.faults) > 0)
+	in.wakeWaiters()
 }
 
 func (f *fault) resume() {

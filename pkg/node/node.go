@@ -19,6 +19,7 @@ import (
 	"drupe/pkg/dispatch"
 	"drupe/pkg/fault"
 	"drupe/pkg/heap"
+	"drupe/pkg/pgerror"
 	"drupe/pkg/session/settings"
 	"drupe/pkg/store"
 	"drupe/pkg/xact"
@@ -129,17 +130,25 @@ func (n *Node) Run(ctx context.Context, serve func(context.Context, net.Conn), m
 	stop()
 	chores.Wait()
 	n.Xacts.Checkpoint()
-	return n.Store.Close()
+	if err := n.Store.Close(); err != nil {
+		return err
+	}
+	n.Log.Info("stopped cleanly")
+	return nil
 }
+
+var errShutdown = pgerror.New(pgerror.AdminShutdown, "terminating connection due to administrator command").WithSeverity(pgerror.Fatal)
 
 func (n *Node) accept(ctx context.Context, serve func(context.Context, net.Conn)) {
 	context.AfterFunc(ctx, func() { n.Listener.Close() })
 	var connections sync.WaitGroup
 	defer connections.Wait()
+	serving, stop := context.WithCancelCause(context.WithoutCancel(ctx))
+	defer stop(errShutdown)
 	for ctx.Err() == nil {
 		conn, err := n.Listener.Accept()
 		if err == nil {
-			connections.Go(func() { serve(ctx, conn) })
+			connections.Go(func() { serve(serving, conn) })
 		} else if ctx.Err() == nil {
 			// Mostly a lack of file descriptors, which passes.
 			n.Log.Warn("cannot accept a connection", "error", err)

@@ -5,6 +5,7 @@ import (
 
 	"drupe/pkg/catalog"
 	"drupe/pkg/heap"
+	"drupe/pkg/lock"
 	"drupe/pkg/snapshot"
 	"drupe/pkg/sql/exec"
 	"drupe/pkg/table"
@@ -33,8 +34,12 @@ func (s *Storage) Scan(t *table.Descriptor, columns []int, bounds []heap.Bound) 
 	return scanner, nil
 }
 
-// Insert implements exec.Storage.
+// Insert implements exec.Storage. The QD's lock on the table is not enough: a
+// branch can outlive it, and utility mode does not see it.
 func (s *Storage) Insert(t *table.Descriptor) (exec.Inserter, error) {
+	if err := s.access.Tx.Lock(s.ctx, lock.Lock{Object: lock.Table(t.OID), Mode: lock.RowExclusive}); err != nil {
+		return nil, err
+	}
 	return inserter{s.access.Writer(t)}, nil
 }
 

@@ -23,18 +23,28 @@ import (
 	"drupe/pkg/session/settings"
 )
 
+// Lasting is an error that trying again will not cure.
+type Lasting string
+
+func (l Lasting) Error() string { return string(l) }
+
 // Main runs a program, whose context ends at SIGTERM or SIGINT. An error
-// becomes one line and exit status 1.
+// becomes one line and exit status 1, or 3 if it is Lasting.
 func Main(name string, run func(ctx context.Context, args []string) error) {
 	syscall.Umask(0o077)
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT)
 	err := run(ctx, os.Args[1:])
 	stop()
 	if err != nil && !errors.Is(err, pflag.ErrHelp) {
-		fmt.Fprintf(os.Stderr, "%s: %s\n", name, strings.ReplaceAll(err.Error(), "\n", "; "))
+		fmt.Fprintf(os.Stderr, "%s: %s\n", name, oneLine(err))
+		if _, lasting := errors.AsType[Lasting](err); lasting {
+			os.Exit(3)
+		}
 		os.Exit(1)
 	}
 }
+
+func oneLine(err error) string { return strings.ReplaceAll(err.Error(), "\n", "; ") }
 
 // Parse reads the flags, and insists on the required ones.
 func Parse(flags *pflag.FlagSet, args []string, required ...string) error {
@@ -56,7 +66,7 @@ func Parse(flags *pflag.FlagSet, args []string, required ...string) error {
 func NewConfig(name, dir string, assignments []string) (node.Config, error) {
 	log := hclog.New(&hclog.LoggerOptions{Name: name})
 	c := node.Config{FS: vfs.Default, Log: log, Halt: func(err error) {
-		log.Error("stopping at once; the next start will recover", "cause", err)
+		log.Error("stopping at once; the next start will recover", "cause", oneLine(err))
 		os.Exit(1)
 	}}
 	var err error
