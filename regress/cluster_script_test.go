@@ -160,6 +160,17 @@ func TestScriptRemembersOptionsThatWorked(t *testing.T) {
 	u.wantAnswer("SHOW application_name", "one two")
 }
 
+func TestScriptStartsOneNode(t *testing.T) {
+	u := newUser(t)
+	u.start()
+	u.ok("stop")
+	u.refused("qd seg0 seg1 seg2", "start", "seg3")
+	u.refused("at least 1", "start", "qd", "--set", "max_prepared_transactions=0")
+	u.ok("start", "qd")
+	u.wantDown(3)
+	u.wantAnswer("SELECT count(*) FROM gp_segment_configuration WHERE status = 'd'", "3")
+}
+
 func TestScriptTakenPort(t *testing.T) {
 	u := newUser(t)
 	address := fmt.Sprintf("%s:%d", cluster.Host, u.port+3)

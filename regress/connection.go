@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgtype"
 
+	"drupe/pkg/pgerror"
 	"drupe/regress/cluster"
 )
 
@@ -20,6 +22,9 @@ const (
 	reconnecting = "connection lost; reconnecting\n"
 	refused      = "could not connect\n"
 )
+
+// steadyCause matches the reasons for a lost segment that do not depend on who noticed first.
+var steadyCause = regexp.MustCompile(`did not vote|writes there were lost`)
 
 var numericTypes = []uint32{
 	pgtype.Int2OID, pgtype.Int4OID, pgtype.Int8OID, pgtype.Float4OID, pgtype.Float8OID,
@@ -150,6 +155,9 @@ func (c *connection) printServerError(err error) bool {
 }
 
 func (c *connection) printMessage(e *pgconn.PgError) {
+	if pgerror.Code(e.Code) == pgerror.SegmentUnavailable && !steadyCause.MatchString(e.Detail) {
+		e.Detail = "$CAUSE"
+	}
 	for _, field := range [][2]string{{e.Severity, e.Message}, {"DETAIL", e.Detail}, {"HINT", e.Hint}} {
 		if field[1] != "" {
 			fmt.Fprintf(&c.out, "%s:  %s\n", field[0], field[1])

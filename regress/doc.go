@@ -36,8 +36,11 @@
 //	!thaw NODE     SIGCONT
 //	!stop          shut every node down cleanly
 //	!start         start the nodes that are down
+//	!launch NODE   start that node alone
+//	!settle        wait until no transaction is open or in doubt, and pg_twophase is empty
 //	!ls NODE/PATH  count the files in a directory of the node
 //
 // A connection that dies prints "connection lost", and its next statement opens a new one.
 // If it died while idle and outside a transaction, the statement that finds this out still runs.
+// How the network reported a lost segment reads $CAUSE.
 package regress

@@ -34,7 +34,12 @@ func (s suite) test(t *testing.T) {
 	must(t, os.MkdirAll(s.results, 0o755))
 	for _, path := range paths {
 		name := strings.TrimSuffix(filepath.Base(path), ".sql")
-		t.Run(name, func(t *testing.T) { s.testFile(t, name) })
+		t.Run(name, func(t *testing.T) {
+			if *clusterDir == "" {
+				t.Parallel()
+			}
+			s.testFile(t, name)
+		})
 		must(t, interrupted.Err())
 	}
 }

@@ -139,6 +139,8 @@ func (r *isolation) directive(ctx context.Context, s step) error {
 		return r.cluster.Start(ctx)
 	case actStop:
 		return r.cluster.Stop(ctx)
+	case actSettle:
+		return settle(ctx, r.cluster)
 	}
 	name, _, _ := strings.Cut(s.text, "/")
 	n, err := r.node(name)
@@ -148,6 +150,8 @@ func (r *isolation) directive(ctx context.Context, s step) error {
 	switch s.action {
 	case actKill:
 		return r.cluster.Kill(ctx, n)
+	case actLaunch:
+		return r.cluster.Launch(ctx, n)
 	case actDown:
 		return poll(ctx, func() bool { _, up := r.cluster.PID(n); return !up })
 	case actFreeze:
@@ -187,6 +191,12 @@ func finishes(c *connection, limit time.Duration) bool {
 	case <-time.After(limit):
 		return false
 	}
+}
+
+// settle waits until no transaction is open or in doubt on any node.
+func settle(ctx context.Context, c *cluster.Cluster) (unsettled error) {
+	err := poll(ctx, func() bool { unsettled = c.Unsettled(ctx); return unsettled == nil })
+	return errors.Join(err, unsettled)
 }
 
 // poll waits until done reports true.

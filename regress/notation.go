@@ -24,6 +24,8 @@ const (
 	actThaw       action = "!thaw"
 	actStop       action = "!stop"
 	actStart      action = "!start"
+	actLaunch     action = "!launch"
+	actSettle     action = "!settle"
 	actList       action = "!ls"
 )
 
@@ -37,7 +39,9 @@ type step struct {
 }
 
 var (
-	directiveArgs = map[action]int{actKill: 1, actDown: 1, actFreeze: 1, actThaw: 1, actList: 1, actStop: 0, actStart: 0}
+	directiveArgs = map[action]int{
+		actKill: 1, actDown: 1, actFreeze: 1, actThaw: 1, actLaunch: 1, actList: 1, actStop: 0, actStart: 0, actSettle: 0,
+	}
 
 	connPrefix = regexp.MustCompile(`^(\d+U?)([&><~q]?):`)
 	// No SQL starts with a digit, so such a line has a mistyped prefix.

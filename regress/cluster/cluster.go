@@ -81,6 +81,9 @@ func (c *Cluster) readOptions() error {
 // Start starts the nodes that are down, and returns once queries work.
 func (c *Cluster) Start(ctx context.Context) error { return c.run(ctx, "start") }
 
+// Launch starts one node if it is down, and returns once it takes logins.
+func (c *Cluster) Launch(ctx context.Context, n Node) error { return c.run(ctx, "start", n.String()) }
+
 // Stop shuts every node down cleanly.
 func (c *Cluster) Stop(ctx context.Context) error { return c.run(ctx, "stop") }
 
