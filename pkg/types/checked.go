@@ -24,7 +24,7 @@ func sub(a, b int64) (int64, bool) {
 
 func mul(a, b int64) (int64, bool) {
 	hi, lo := bits.Mul64(magnitude(a), magnitude(b))
-	return a * b, hi == 0 && lo <= math.MaxInt64
+	return a * b, hi == 0 && (lo <= math.MaxInt64 || lo == -math.MinInt64 && (a < 0) != (b < 0))
 }
 
 // mulAdd returns a*b + c.

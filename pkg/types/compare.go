@@ -22,7 +22,7 @@ func Compare(k Kind, a, b Value) int {
 	case k.Form() == Ints:
 		return cmp.Compare(a.Int, b.Int)
 	case k.Form() == Floats:
-		return CompareFloats(a.Float, b.Float)
+		return compareFloats(a.Float, b.Float)
 	}
 	return bytes.Compare(a.Bytes, b.Bytes)
 }

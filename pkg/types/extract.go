@@ -63,8 +63,21 @@ func DatePart(k Kind, u Unit, v Value, zone *time.Location) (Value, error) {
 		}
 		k = Timestamp
 	}
+	if k == Interval && u == epoch {
+		d := DurationOf(v)
+		seconds := float64(d.Micros) / microsPerSecond
+		for _, part := range wholeSeconds(d) {
+			seconds += float64(part)
+		}
+		return Value{Float: seconds}, nil
+	}
 	if v, err = Extract(k, u, v, zone); err != nil || v.Null {
 		return v, err
+	}
+	if u == second || u == millisecond {
+		// PostgreSQL rounds the fraction first, which can show in the last digit.
+		fraction, size := v.Int%microsPerSecond, float64(units[u].micros)
+		return Value{Float: float64(v.Int-fraction)/size + float64(fraction)/size}, nil
 	}
 	f, err := NumericToFloat(v, Float8)
 	return Value{Float: f}, err
@@ -143,10 +156,16 @@ func extractFromInterval(u Unit, d Duration) (Value, error) {
 	case year, decade, century, millennium:
 		return IntValue(months / units[u].months), nil
 	case epoch:
-		const secondsPerYear = 365.25 * secondsPerDay
-		seconds := months/12*secondsPerYear + (months%12*daysPerMonth+int64(d.Days))*secondsPerDay
-		return AddNumeric(microsAsSeconds(d.Micros), IntValue(seconds))
+		seconds := wholeSeconds(d)
+		return AddNumeric(microsAsSeconds(d.Micros), IntValue(seconds[0]+seconds[1]+seconds[2]))
 	default:
 		return Value{}, u.notSupported(Interval)
 	}
+}
+
+// wholeSeconds returns the seconds in d's years, in its other months and in its days.
+func wholeSeconds(d Duration) [3]int64 {
+	const secondsPerYear = 365.25 * secondsPerDay
+	months := int64(d.Months)
+	return [...]int64{months / 12 * secondsPerYear, months % 12 * daysPerMonth * secondsPerDay, int64(d.Days) * secondsPerDay}
 }

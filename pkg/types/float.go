@@ -78,9 +78,9 @@ func appendFloat(dst []byte, k Kind, f float64, extraDigits int) []byte {
 	// reader to round to even. PostgreSQL adds digits instead.
 	out := strconv.AppendFloat(dst, f, 'e', -1, bitSize(k))
 	for decimals := 1; isHalfway(out[len(dst):], k); decimals++ {
-		longer := strconv.AppendFloat(out, f, 'e', decimals, 64)[len(out):]
-		if len(longer) > len(out)-len(dst) {
-			out = append(dst, longer...)
+		var buf [32]byte
+		if longer := strconv.AppendFloat(buf[:0], f, 'e', decimals, 64); len(longer) > len(out)-len(dst) {
+			out = append(out[:len(dst)], longer...)
 		}
 	}
 	return out
@@ -105,8 +105,8 @@ func isHalfway(text []byte, k Kind) bool {
 	return bits.Len64(odd) == mantissaBits(k)+1
 }
 
-// CompareFloats orders floats as SQL does: NaN is the greatest, and equals itself.
-func CompareFloats(a, b float64) int {
+// compareFloats orders floats as SQL does: NaN is the greatest, and equals itself.
+func compareFloats(a, b float64) int {
 	switch {
 	case a < b:
 		return -1

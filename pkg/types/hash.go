@@ -58,16 +58,17 @@ func hashNumeric(v Value) uint32 {
 	return hashBytes(b) ^ uint32(weight)
 }
 
+func littleEndian(b []byte) uint32 { return binary.LittleEndian.Uint32(b) }
+
 func hashBytes(key []byte) uint32 {
-	word := binary.LittleEndian.Uint32
 	a := hashSeed + uint32(len(key))
 	b, c := a, a
 	for ; len(key) >= 12; key = key[12:] {
-		a, b, c = hashMix(a+word(key), b+word(key[4:]), c+word(key[8:]))
+		a, b, c = hashMix(a+littleEndian(key), b+littleEndian(key[4:]), c+littleEndian(key[8:]))
 	}
 	var tail [12]byte
 	copy(tail[:], key)
-	return hashFinal(a+word(tail[:]), b+word(tail[4:]), c+word(tail[8:])<<8)
+	return hashFinal(a+littleEndian(tail[:]), b+littleEndian(tail[4:]), c+littleEndian(tail[8:])<<8)
 }
 
 func hashMix(a, b, c uint32) (_, _, _ uint32) {

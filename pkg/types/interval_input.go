@@ -36,11 +36,8 @@ func parseInterval(t Type, text []byte, scratch *[]byte) (Value, error) {
 // bump adds n*size to one of t's parts.
 func (t *tally) bump(part *int64, n, size int64) {
 	sum, ok := mulAdd(n, size, *part)
-	if size == 1 {
-		sum, ok = add(n, *part)
-	}
 	*part = sum
-	t.overflow = t.overflow || !ok || part != &t.micros && !fitsInt32(sum)
+	t.overflow = t.overflow || !ok || part != &t.micros && (!fitsInt32(n) || !fitsInt32(sum))
 }
 
 // add counts whole+fraction of a unit of time. A fraction of a year is rounded
@@ -120,7 +117,8 @@ func (t *tally) readWords(text []byte, fields fieldMask) fault {
 	}
 	if ago {
 		before := *t
-		*t = tally{overflow: before.micros == math.MinInt64, micros: -before.micros}
+		*t = tally{}
+		t.bump(&t.micros, before.micros, -1)
 		t.bump(&t.years, before.years, -1)
 		t.bump(&t.months, before.months, -1)
 		t.bump(&t.days, before.days, -1)

@@ -115,16 +115,12 @@ func integerPower(base decimal, n int64) (Value, error) {
 	return roundFloat(power, scale).checked()
 }
 
-// realPower computes exp(exponent * ln(base)), once roughly to learn its size.
+// realPower computes exp(exponent * ln(base)).
 func realPower(base, exponent decimal) (Value, error) {
 	if base.coefficient.Sign() == 0 {
 		return Value{Scale: minSignificant}, nil
 	}
-	logOfPower := func(precision uint) *big.Float {
-		log := base.ln(precision)
-		return log.Mul(log, exponent.float(precision))
-	}
-	estimate, _ := logOfPower(guardBits).Float64()
+	estimate := estimateLogOfPower(base, exponent)
 	switch {
 	case estimate >= maxLogOfPower:
 		return Value{}, numericOverflow()
@@ -133,7 +129,23 @@ func realPower(base, exponent decimal) (Value, error) {
 	}
 	digits := int(estimate / math.Ln10)
 	scale := inexactScale(digits, max(base.scale, exponent.scale))
-	return roundFloat(exp(logOfPower(bitsFor(digits+scale))), scale).checked()
+	log := base.ln(bitsFor(digits + scale))
+	return roundFloat(exp(log.Mul(log, exponent.float(log.Prec()))), scale).checked()
+}
+
+// estimateLogOfPower works to about eight digits, as PostgreSQL does, because
+// the error decides the scale of a result that is a power of ten.
+func estimateLogOfPower(base, exponent decimal) float64 {
+	log := base.ln(guardBits)
+	size, _ := new(big.Float).Abs(log).Float64()
+	scale := maxScale
+	if size > 0 {
+		scale = 8 - int(math.Log10(size))
+	}
+	rough := roundFloat(log, scale).coefficient
+	product := decimal{rough.Mul(rough, exponent.coefficient), scale + exponent.scale}
+	estimate, _ := product.rescale(scale, halfAway).float(guardBits).Float64()
+	return estimate
 }
 
 func bitsFor(digits int) uint { return uint(max(digits, 0))*10/3 + guardBits }
@@ -143,10 +155,10 @@ func (d decimal) float(precision uint) *big.Float {
 	return f.Quo(f, new(big.Float).SetInt(bigPow10(d.scale)))
 }
 
-// roundFloat rounds a positive f to the scale.
+// roundFloat rounds f, which it overwrites, to the scale.
 func roundFloat(f *big.Float, scale int) decimal {
 	f.Mul(f, new(big.Float).SetInt(bigPow10(scale)))
-	n, _ := f.Add(f, big.NewFloat(0.5)).Int(nil)
+	n, _ := f.Add(f, big.NewFloat(0.5*float64(f.Sign()))).Int(nil)
 	return decimal{n, scale}
 }
 

@@ -112,7 +112,7 @@ var (
 	// in the usual way.
 	irregularWords = strings.Fields(`
 		ACT BajaNorte BajaSur CDT CET CHAT ComodRivadavia CST DeNoronha DumontDUrville EasterIsland EDT
-		EET EST GB GMT HST LHI McMurdo MDT MET MST NSW NZ PDT PRC PST ROC ROK SU UCT US UTC WET au es of`)
+		EET EST GB GMT HST IN LHI McMurdo MDT MET MST NSW NZ PDT PRC PST ROC ROK SU UCT US UTC WET au es of`)
 )
 
 // databaseZone restores the name's case, since Go can neither list zones nor
@@ -144,8 +144,7 @@ const (
 var posixRule = regexp.MustCompile(`^` + posixLabel + `(` + posixOffset + `)` +
 	`(?:(<[^>]+>|[^-+,<:\d]+)(` + posixOffset + `)?((?:` + posixChange + `){2})?)?$`)
 
-// posixZone has Go evaluate the rule, as the footer of a zone file that lists
-// no transitions.
+// posixZone returns nil if the rule is malformed.
 func posixZone(rule string) *time.Location {
 	match := posixRule.FindStringSubmatch(rule)
 	if match == nil {
@@ -155,13 +154,38 @@ func posixZone(rule string) *time.Location {
 	if match[2] != "" {
 		footer += "DST" + match[3] + match[4]
 	}
-	// A header whose last two counts are one, then that one zone type and its empty label.
-	block := append([]byte("TZif2"), make([]byte, 15+4*4)...)
-	block = binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(block, 1), 1)
-	block = append(block, make([]byte, 6+1)...)
-	zone, err := time.LoadLocationFromTZData(rule, slices.Concat(block, block, []byte("\n"+footer+"\n")))
+	return buildZone(rule, footer, 0)
+}
+
+// transition is a change to an offset, at a Unix time.
+type transition struct {
+	at     int64
+	offset int32
+}
+
+// buildZone writes a zone file (RFC 8536), which is the only way to give Go a
+// zone whose offset changes. The footer is the rule after the last transition.
+func buildZone(name, footer string, firstOffset int32, transitions ...transition) *time.Location {
+	zoneType := func(dst []byte, offset int32) []byte {
+		return append(binary.BigEndian.AppendUint32(dst, uint32(offset)), 0, 0) // not summer; no label
+	}
+	header := func(times, zoneTypes, labelBytes int) []byte {
+		b := append([]byte("TZif2"), make([]byte, 15)...)
+		for _, count := range [...]int{0, 0, 0, times, zoneTypes, labelBytes} {
+			b = binary.BigEndian.AppendUint32(b, uint32(count))
+		}
+		return b
+	}
+	var times, indexes []byte
+	zoneTypes := zoneType(nil, firstOffset)
+	for i, t := range transitions {
+		times, indexes = binary.BigEndian.AppendUint64(times, uint64(t.at)), append(indexes, byte(i+1))
+		zoneTypes = zoneType(zoneTypes, t.offset)
+	}
+	zone, err := time.LoadLocationFromTZData(name, slices.Concat(header(0, 0, 0),
+		header(len(transitions), len(transitions)+1, 1), times, indexes, zoneTypes, []byte("\x00\n"+footer+"\n")))
 	if err != nil {
-		return nil
+		panic(err) // nothing that a client wrote can spoil the layout
 	}
 	return zone
 }

@@ -6,11 +6,11 @@ import (
 )
 
 // abbreviations holds the zone abbreviations that PostgreSQL takes by default
-// and that have always meant one offset.
+// and that need no zone from the database.
 var abbreviations = func() map[string]*time.Location {
 	zones := map[string]*time.Location{}
 	for minutesEast, names := range map[int]string{
-		-600: "hst taht",
+		-600: "hst taht", //nolint:misspell // Tahiti
 		-570: "mart",
 		-540: "akst gamt",
 		-480: "akdt pst",
@@ -51,6 +51,8 @@ var abbreviations = func() map[string]*time.Location {
 			zones[name] = time.FixedZone(strings.ToUpper(name), minutesEast*60)
 		}
 	}
+	// Unlike Europe/Moscow, MSK has no summer time. It was +04 from 2011 to 2014.
+	zones["msk"] = buildZone("MSK", "", 3*3600, transition{1301180400, 4 * 3600}, transition{1414274400, 3 * 3600})
 	return zones
 }()
 
@@ -66,7 +68,7 @@ var changingAbbreviations = map[string]string{
 	"kost": "pacific/kosrae", "krast": "asia/krasnoyarsk", "krat": "asia/krasnoyarsk",
 	"lhdt": "australia/lord_howe", "lint": "pacific/kiritimati", "lkt": "asia/colombo",
 	"magst": "asia/magadan", "magt": "asia/magadan", "mawt": "antarctica/mawson",
-	"msk": "europe/moscow", "novst": "asia/novosibirsk", "novt": "asia/novosibirsk",
+	"novst": "asia/novosibirsk", "novt": "asia/novosibirsk",
 	"nut": "pacific/niue", "omsst": "asia/omsk", "omst": "asia/omsk",
 	"petst": "asia/kamchatka", "pett": "asia/kamchatka", "pyt": "america/asuncion",
 	"sgt": "asia/singapore", "tkt": "pacific/fakaofo", "tmt": "asia/ashgabat",
