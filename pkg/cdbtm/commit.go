@@ -11,35 +11,76 @@ import (
 	"drupe/pkg/xact"
 )
 
-// Commit ends the transaction, and local, its branch on the QD. Statements that
-// are still queued go first. After an error it is aborted everywhere, unless
-// the error is 08007.
+// StartCommit sends PREPARE or COMMIT_ONEPHASE behind the statements that are
+// queued, if it can, and then Commit must follow.
+//
+// Such a statement may wait long for a row, whose holder needs a slot in order
+// to commit. So half of the slots are kept for transactions that wait for nothing.
+func (t *Transaction) StartCommit(local *xact.Tx, debug Debug) bool {
+	c := t.c
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if t.gxid == 0 {
+		return false
+	}
+	if c.machine.twoPhase(t.gxid, local.Xid() != 0) {
+		if len(c.slots) >= cap(c.slots)/2 {
+			return false
+		}
+		select {
+		case c.slots <- struct{}{}:
+			t.twoPhase = true
+		default:
+			return false
+		}
+	}
+	t.start(local, debug)
+	return true
+}
+
+// start needs the mutex.
+func (t *Transaction) start(local *xact.Tx, debug Debug) {
+	t.debug, t.committing, t.writers = debug, true, t.c.machine.dtxs[t.gxid].writers
+	t.c.machine.commit(t.gxid, local.Xid() != 0)
+}
+
+// Commit ends the transaction, and local, its branch on the QD. After an error
+// it is aborted everywhere, unless the error is 08007.
 func (t *Transaction) Commit(ctx context.Context, local *xact.Tx, debug Debug) error {
 	t.ReleaseSnapshots()
-	wroteHere := local.Xid() != 0
-	if wroteHere {
-		t.activate()
+	if local.Xid() != 0 {
+		t.Activate()
 	}
-	var err error
 	if t.gxid != 0 {
-		c := t.c
-		c.mu.Lock()
-		t.debug = debug
-		twoPhase := c.machine.twoPhase(t.gxid, wroteHere)
-		c.mu.Unlock()
-		if twoPhase {
-			err = t.commitTwoPhase(ctx, local)
-		} else {
-			err = t.commitOnePhase(ctx)
+		err := t.commit(ctx, local, debug)
+		if t.reset(); err != nil {
+			local.Abort()
+			return err
 		}
-		t.reset()
-	}
-	if err != nil {
-		local.Abort()
-		return err
 	}
 	local.Commit()
 	return nil
+}
+
+func (t *Transaction) commit(ctx context.Context, local *xact.Tx, debug Debug) error {
+	c := t.c
+	if !t.committing && !t.StartCommit(local, debug) {
+		select {
+		case c.slots <- struct{}{}:
+			t.twoPhase = true
+		case <-ctx.Done():
+			t.abort()
+			return context.Cause(ctx)
+		}
+		c.mu.Lock()
+		t.start(local, debug)
+		c.mu.Unlock()
+	}
+	t.timer.Reset(c.CommitTimeout)
+	if t.twoPhase {
+		return t.commitTwoPhase(ctx, local)
+	}
+	return t.commitOnePhase(ctx)
 }
 
 // Abort ends the transaction and local. It waits for no segment.
@@ -60,32 +101,24 @@ func (t *Transaction) reset() {
 	t.c.mu.Lock()
 	defer t.c.mu.Unlock()
 	delete(t.c.sessions, t.gxid)
-	t.gxid, t.refusal, t.muted = 0, nil, false
+	if t.twoPhase {
+		<-t.c.slots
+	}
+	t.gxid, t.refusal, t.muted, t.committing, t.twoPhase = 0, nil, false, false, false
 	if len(t.verdict) > 0 {
 		<-t.verdict
 	}
 }
 
-// start sends PREPARE or COMMIT_ONEPHASE, and returns the writers.
-func (t *Transaction) start(wroteHere bool) segmentSet {
-	t.timer.Reset(t.c.CommitTimeout)
-	t.c.mu.Lock()
-	defer t.c.mu.Unlock()
-	writers := t.c.machine.dtxs[t.gxid].writers
-	t.c.machine.commit(t.gxid, wroteHere)
-	return writers
-}
-
 // commitOnePhase leaves the decision to the only writer, so it heeds no cancel.
 func (t *Transaction) commitOnePhase(ctx context.Context) error {
-	writers := t.start(false)
 	for stopping := t.c.running.Done(); ; {
 		select {
 		case v := <-t.verdict:
 			if v == committed {
 				return nil
 			}
-			err := t.whyNot(ctx, writers)
+			err := t.whyNot(ctx)
 			if v == mustAbort {
 				t.abort()
 			}
@@ -96,7 +129,7 @@ func (t *Transaction) commitOnePhase(ctx context.Context) error {
 		case <-t.timer.C:
 			// The gxid stays in progress until the segment has told its outcome.
 			return pgerror.New(pgerror.TransactionResolutionUnknown, "the outcome of the transaction is unknown").
-				WithDetail("%s was told to commit it, and has not answered.", writers.first()).
+				WithDetail("%s was told to commit it, and has not answered.", t.writers.first()).
 				WithHint("When the segment is back, look for the transaction's rows before you repeat it.")
 		}
 	}
@@ -104,23 +137,17 @@ func (t *Transaction) commitOnePhase(ctx context.Context) error {
 
 func (t *Transaction) commitTwoPhase(ctx context.Context, local *xact.Tx) error {
 	c := t.c
-	select {
-	case c.slots <- struct{}{}:
-		defer func() { <-c.slots }()
-	case <-ctx.Done():
-		t.abort()
-		return context.Cause(ctx)
-	}
-	writers := t.start(local.Xid() != 0)
-	if err := t.collectVotes(ctx, writers); err != nil {
+	if err := t.collectVotes(ctx); err != nil {
 		t.abort()
 		return err
 	}
 
-	b := c.Store.NewBatch()
-	recordDecision(b, t.gxid, writers)
-	local.Gxid = t.gxid
-	local.ForceCommit(b) // the commit point
+	if t.writers != 0 || local.Xid() != 0 {
+		b := c.Store.NewBatch()
+		recordDecision(b, t.gxid, t.writers)
+		local.Gxid = t.gxid
+		local.ForceCommit(b) // the commit point
+	}
 	c.mu.Lock()
 	c.machine.logged(t.gxid)
 	c.mu.Unlock()
@@ -137,18 +164,18 @@ func (t *Transaction) commitTwoPhase(ctx context.Context, local *xact.Tx) error 
 }
 
 // collectVotes returns nil only once the machine has decided to commit.
-func (t *Transaction) collectVotes(ctx context.Context, writers segmentSet) error {
+func (t *Transaction) collectVotes(ctx context.Context) error {
 	c := t.c
 	select {
 	case v := <-t.verdict:
 		if v != voted {
-			return t.whyNot(ctx, writers)
+			return t.whyNot(ctx)
 		}
 	case <-ctx.Done():
-		return t.whyNot(ctx, writers)
+		return t.whyNot(ctx)
 	case <-t.timer.C:
 		c.mu.Lock()
-		silent := cmp.Or(c.machine.dtxs[t.gxid].awaited, writers)
+		silent := cmp.Or(c.machine.dtxs[t.gxid].awaited, t.writers)
 		c.mu.Unlock()
 		return dispatch.Unavailable(silent.first(), fmt.Errorf("it did not vote within %s", c.CommitTimeout))
 	}
@@ -160,19 +187,20 @@ func (t *Transaction) collectVotes(ctx context.Context, writers segmentSet) erro
 	if !c.machine.decide(t.gxid) {
 		return t.failure()
 	}
+	t.writers = c.machine.dtxs[t.gxid].writers // some may have left
 	return nil
 }
 
 // whyNot explains a verdict against the transaction. The error of a statement
 // that went with the command, which has ended ctx, says the most, unless the
 // segment stopped the statement for want of a slot.
-func (t *Transaction) whyNot(ctx context.Context, writers segmentSet) error {
+func (t *Transaction) whyNot(ctx context.Context) error {
 	t.c.mu.Lock()
 	defer t.c.mu.Unlock()
 	if pgerror.Is(t.refusal, pgerror.OutOfMemory) {
 		return t.refusal
 	}
-	return cmp.Or[error](context.Cause(ctx), t.failure(), dispatch.Unavailable(writers.first(), errBranchLost))
+	return cmp.Or[error](context.Cause(ctx), t.failure(), dispatch.Unavailable(t.writers.first(), errBranchLost))
 }
 
 func (t *Transaction) abort() {

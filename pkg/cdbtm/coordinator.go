@@ -44,6 +44,7 @@ type Coordinator struct {
 	// slots holds a token for each transaction between PREPARE and its verdict.
 	slots     chan struct{}
 	mayForget chan struct{}
+	suspicion chan struct{}   // of a deadlock
 	running   context.Context // ends when the node starts to shut down
 
 	assignMu sync.Mutex // makes gxids start in order; held across the counter's force
@@ -55,6 +56,8 @@ type Coordinator struct {
 	segments    []*segmentLink
 	sessions    map[Gxid]*Transaction
 	forgettable []Gxid
+	inquiries   map[uint64]*inquiry
+	lastInquiry uint64
 	scratch     []byte
 }
 
@@ -67,6 +70,7 @@ func NewCoordinator(running context.Context, config Config, dialers []*dispatch.
 	c := &Coordinator{
 		Config: config, running: running, sessions: map[Gxid]*Transaction{},
 		slots: make(chan struct{}, config.MaxPrepared), mayForget: make(chan struct{}, 1),
+		suspicion: make(chan struct{}, 1), inquiries: map[uint64]*inquiry{},
 	}
 	var err error
 	if c.gxids, err = store.OpenCounter[Gxid](c.Store, "gxid", 1, gxidsPerCeiling); err != nil {
@@ -98,6 +102,8 @@ func (c *Coordinator) Run(stop context.Context) {
 	}
 	wg.Go(func() { c.runForgets(ctx) })
 	wg.Go(func() { c.runSweeps(ctx) })
+	wg.Go(func() { c.runDetector(ctx) })
+	wg.Go(func() { c.Xacts.Locks.Watch(ctx, c.suspectDeadlock) })
 	wg.Go(func() { savePeers(ctx, peers...) })
 	<-stop.Done()
 	// A clean stop should leave no segment with a transaction in doubt.
@@ -158,7 +164,7 @@ func (c *Coordinator) send(to store.ContentID, command DtxProtocolCommand, gxid 
 		if t.muted {
 			return
 		}
-		m.debug = t.debug.on(to, command)
+		m.debug, m.number = t.debug.on(to, command), uint64(t.depth)
 	}
 	c.post(to, m)
 }
@@ -166,6 +172,13 @@ func (c *Coordinator) send(to store.ContentID, command DtxProtocolCommand, gxid 
 func (c *Coordinator) tell(gxid Gxid, v verdict) {
 	if t := c.sessions[gxid]; t != nil {
 		t.verdict <- v
+	}
+}
+
+// SpreadHorizon tells every node the horizon now, and not at the next heartbeat.
+func (c *Coordinator) SpreadHorizon() {
+	for _, l := range c.segments {
+		l.Beat()
 	}
 }
 

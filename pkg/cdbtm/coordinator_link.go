@@ -44,6 +44,9 @@ func (l *segmentLink) keepOpen(ctx context.Context) {
 		news := l.down == nil || l.down.Error() != err.Error()
 		l.client, l.down = nil, err
 		c.machine.linkDown(l.content)
+		for _, q := range c.inquiries {
+			q.answer(l.content, nil)
+		}
 		c.mu.Unlock()
 		if news && ctx.Err() == nil {
 			c.Log.Warn("segment is down", "segment", l.content, "cause", err)
@@ -146,12 +149,16 @@ func (l *segmentLink) Receive(_ context.Context, encoded []byte) error {
 	defer c.mu.Unlock()
 	switch m.kind {
 	case replyMessage:
-		if t := c.sessions[m.gxid]; t != nil && t.refusal == nil {
+		if t := c.sessions[m.gxid]; t != nil && t.refusal == nil && c.machine.awaits(m.gxid, l.content) {
 			t.refusal = refusal(l.content, m)
 		}
 		c.machine.receive(l.content, m.reply, m.gxid)
 	case sweepAnswer:
 		c.machine.settle(l.content, m.gxids)
+	case longWait:
+		c.suspectDeadlock()
+	case locksAnswer:
+		c.inquiries[m.number].answer(l.content, m.body)
 	}
 	return nil
 }
@@ -175,7 +182,9 @@ func (l *segmentLink) Beat() {
 	c := l.c
 	c.mu.Lock()
 	horizon := c.machine.horizon()
-	c.post(l.content, message{kind: heartbeat, gxid: horizon})
+	if l.client != nil {
+		c.post(l.content, message{kind: heartbeat, gxid: horizon})
+	}
 	c.mu.Unlock()
 	c.Xacts.SetHorizon(horizon)
 }

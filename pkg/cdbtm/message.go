@@ -19,6 +19,11 @@ const (
 	replyMessage                      // to the QD
 	sweepRequest                      // to a segment: which have been prepared for long?
 	sweepAnswer                       // to the QD
+	longWait                          // to the QD: there may be a deadlock
+	waitsRequest                      // to a segment
+	locksRequest                      // to a segment
+	locksAnswer                       // to the QD, for either
+	remedy                            // to a segment: fail a wait, or promote it
 )
 
 // message is a protocol message on a link.
@@ -29,14 +34,18 @@ type message struct {
 	command  DtxProtocolCommand
 	debug    DebugAction
 	reply    reply
-	cause    error         // of a refusal, if there is more to say
-	age      time.Duration // that a sweep asks about
-	gxids    []Gxid        // that it is told of
+	cause    error // of a refusal, if there is more to say
+	// number is a savepoint's depth, an inquiry's id or a wait's.
+	number uint64
+	body   []byte        // of an answer about locks
+	age    time.Duration // that a sweep asks about
+	gxids  []Gxid        // that it is told of
 }
 
 func (m *message) appendTo(dst []byte) []byte {
 	dst = append(dst, byte(m.kind), byte(m.command), byte(m.debug), byte(m.reply))
 	dst = binary.AppendUvarint(binary.AppendUvarint(dst, uint64(m.position)), uint64(m.gxid))
+	dst = vector.AppendBytes(binary.AppendUvarint(dst, m.number), m.body)
 	return appendGxids(binary.AppendVarint(dispatch.AppendError(dst, m.cause), int64(m.age)), m.gxids)
 }
 
@@ -44,8 +53,9 @@ func decodeMessage(b []byte) (message, error) {
 	d := vector.NewDecoder(b)
 	m := message{
 		kind: messageKind(d.Byte()), command: DtxProtocolCommand(d.Byte()), debug: DebugAction(d.Byte()), reply: reply(d.Byte()),
-		position: store.Position(d.Uint()), gxid: Gxid(d.Uint()), cause: dispatch.ReadError(&d),
-		age: time.Duration(d.Int()), gxids: readGxids(&d),
+		position: store.Position(d.Uint()), gxid: Gxid(d.Uint()), number: d.Uint(), body: d.Bytes(),
+		cause: dispatch.ReadError(&d),
+		age:   time.Duration(d.Int()), gxids: readGxids(&d),
 	}
 	if int(m.command) >= len(commandNames) {
 		return m, errors.New("unknown protocol command")
@@ -71,16 +81,19 @@ func readGxids(d *vector.Decoder) []Gxid {
 
 // contextInfo goes with every statement.
 type contextInfo struct {
-	context  DtxContext
-	debug    DebugAction
-	gxid     Gxid // zero until the transaction writes
-	command  snapshot.CommandID
-	snapshot snapshot.Distributed
+	context    DtxContext
+	debug      DebugAction
+	gxid       Gxid // zero until the transaction writes
+	command    snapshot.CommandID
+	snapshot   snapshot.Distributed
+	session    SessionID
+	savepoints int
 }
 
 func (c *contextInfo) appendTo(dst []byte) []byte {
 	dst = append(dst, byte(c.context), byte(c.debug))
 	dst = binary.AppendUvarint(binary.AppendUvarint(dst, uint64(c.gxid)), uint64(c.command))
+	dst = binary.AppendUvarint(binary.AppendUvarint(dst, uint64(c.session)), uint64(c.savepoints))
 	return appendGxids(binary.AppendUvarint(dst, uint64(c.snapshot.Xmax)), c.snapshot.Running)
 }
 
@@ -88,7 +101,7 @@ func decodeContextInfo(b []byte) (contextInfo, error) {
 	d := vector.NewDecoder(b)
 	return contextInfo{
 		context: DtxContext(d.Byte()), debug: DebugAction(d.Byte()),
-		gxid: Gxid(d.Uint()), command: snapshot.CommandID(d.Uint()),
+		gxid: Gxid(d.Uint()), command: snapshot.CommandID(d.Uint()), session: SessionID(d.Uint()), savepoints: int(d.Uint()),
 		snapshot: snapshot.Distributed{Xmax: Gxid(d.Uint()), Running: readGxids(&d)},
 	}, d.Err()
 }

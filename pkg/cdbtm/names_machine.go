@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"drupe/pkg/lock"
 	"drupe/pkg/snapshot"
 	"drupe/pkg/store"
 )
@@ -13,7 +14,7 @@ import (
 type Gxid = snapshot.Gxid
 
 // SessionID names a client's session on the QD.
-type SessionID int32
+type SessionID = lock.SessionID
 
 // DtxState is where a distributed transaction stands on the QD.
 type DtxState uint8
@@ -106,18 +107,24 @@ const (
 	CommandRetryAbortPrepared
 	CommandRecoveryCommitPrepared
 	CommandRecoveryAbortPrepared
+	CommandSubtransactionBegin
+	CommandSubtransactionRelease
+	CommandSubtransactionRollback
 )
 
 var commandNames = [...]string{
 	"NONE", "PREPARE", "COMMIT_ONEPHASE", "COMMIT_PREPARED",
 	"ABORT_NO_PREPARED", "ABORT_SOME_PREPARED", "ABORT_PREPARED",
 	"RETRY_COMMIT_PREPARED", "RETRY_ABORT_PREPARED", "RECOVERY_COMMIT_PREPARED", "RECOVERY_ABORT_PREPARED",
+	"SUBTRANSACTION_BEGIN_INTERNAL", "SUBTRANSACTION_RELEASE_INTERNAL", "SUBTRANSACTION_ROLLBACK_INTERNAL",
 }
 
 func (c DtxProtocolCommand) String() string { return commandNames[c] }
 
 // forces reports whether the segment forces a record before it replies.
 func (c DtxProtocolCommand) forces() bool { return c == CommandPrepare || c == CommandCommitOnePhase }
+
+func (c DtxProtocolCommand) subtransaction() bool { return c >= CommandSubtransactionBegin }
 
 // reply is a segment's answer to a command. An abort gets none.
 type reply uint8
@@ -128,6 +135,7 @@ const (
 	refusedNoSlot           // likewise, because of max_prepared_transactions
 	committedOnePhase       // durably
 	acknowledged            // the commit of a prepared transaction is durable
+	left                    // unasked: a statement that was sent to write wrote nothing
 )
 
 // segmentSet is a set of content ids.

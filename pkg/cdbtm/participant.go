@@ -12,13 +12,15 @@ import (
 
 	"drupe/pkg/dispatch"
 	"drupe/pkg/fault"
+	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/snapshot"
 	"drupe/pkg/store"
 	"drupe/pkg/xact"
 )
 
-// Executor runs a statement on a segment. tx is nil unless it writes.
+// Executor runs a statement on a segment. Unless it writes, tx may be nil,
+// and is only there to say whose statement it is.
 type Executor func(r *dispatch.Request, tx *xact.Tx, view snapshot.View) error
 
 // Participant drives a segment's machine.
@@ -76,6 +78,7 @@ func NewParticipant(running context.Context, config Config, tls *tls.Config, exe
 // Run does the participant's chores until ctx ends, which must be after every
 // Serve has returned. It then waits for the work that is in flight.
 func (p *Participant) Run(ctx context.Context) {
+	p.workers.Go(func() { p.Xacts.Locks.Watch(ctx, p.suspectDeadlock) })
 	savePeers(ctx, p.peer)
 	p.workers.Wait()
 }
@@ -101,34 +104,38 @@ func (p *Participant) start(r *dispatch.Request) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	w := p.work[info.gxid]
-	var own, writer *xact.Tx
 	if info.context.writes() {
 		if err := p.machine.startWrite(info.gxid, info.context); err != nil {
 			return fmt.Errorf("a statement of gxid %d: %w", info.gxid, err)
 		}
 		if w == nil {
-			w = &work{tx: p.Xacts.Begin()}
+			w = &work{tx: p.Xacts.Begin(info.session)}
 			w.tx.Gxid, p.work[info.gxid] = info.gxid, w
+			for range info.savepoints {
+				w.tx.Savepoint()
+			}
 		}
-		w.request, writer = r, w.tx
+		w.request = r
 	}
+	var tx *xact.Tx
 	if w != nil {
-		own = w.tx
+		tx = w.tx
 	}
-	view, link := p.Xacts.View(own, info.command, p.Xacts.Snapshot(), info.snapshot), p.link
-	p.workers.Go(func() { p.runStatement(link, r, writer, view, info.debug) })
+	view, link := p.Xacts.View(tx, info.command, p.Xacts.Pin(), info.snapshot), p.link
+	p.workers.Go(func() { p.runStatement(link, r, tx, view, &info) })
 	return nil
 }
 
-func (p *Participant) runStatement(link *dispatch.Server, r *dispatch.Request, tx *xact.Tx, view snapshot.View, debug DebugAction) {
-	err := debug.before(r.Ctx, p.Faults)
+func (p *Participant) runStatement(link *dispatch.Server, r *dispatch.Request, tx *xact.Tx, view snapshot.View, info *contextInfo) {
+	err := info.debug.before(r.Ctx, p.Faults)
 	if err == nil {
-		err = cmp.Or(p.execute(r, tx, view), debug.after(r.Ctx, p.Faults))
+		err = cmp.Or(p.execute(r, tx, view), info.debug.after(r.Ctx, p.Faults))
 	}
+	p.Xacts.Unpin(view.Local)
 	if err != nil && p.running.Err() != nil { // the client must not take this for the QD's shutdown
 		err = dispatch.Unavailable(p.Store.Identity().Content, errors.New("it is shutting down"))
 	}
-	if tx == nil {
+	if !info.context.writes() {
 		_ = r.Finish(err)
 		link.Flush()
 		return
@@ -136,7 +143,12 @@ func (p *Participant) runStatement(link *dispatch.Server, r *dispatch.Request, t
 	// The QD may send the next statement as soon as it hears of this one's end.
 	p.mu.Lock()
 	p.work[tx.Gxid].request = nil
-	p.machine.endWrite(tx.Gxid, r.Finish(err) == nil)
+	if err == nil && tx.Xid() == 0 {
+		p.machine.leave(tx.Gxid) // first, so that the QD knows before the statement ends
+		_ = r.Finish(nil)
+	} else {
+		p.machine.endWrite(tx.Gxid, r.Finish(err) == nil)
+	}
 	if due := p.unlock(); due != nil {
 		p.runForce(due) // whose reply takes the outcome along
 	} else {
@@ -158,6 +170,10 @@ func (p *Participant) Receive(ctx context.Context, encoded []byte) error {
 		}
 	case heartbeat:
 		p.Xacts.SetHorizon(m.gxid)
+	case waitsRequest, locksRequest:
+		return p.answerLocks(m)
+	case remedy:
+		p.Xacts.Locks.Apply(lock.Remedy{Wait: lock.WaitID(m.number), Err: m.cause})
 	case sweepRequest:
 		answer := message{kind: sweepAnswer}
 		p.mu.Lock()
@@ -184,7 +200,7 @@ func (p *Participant) perform(ctx context.Context, m message) error {
 	if w := p.work[m.gxid]; w != nil && m.command.forces() {
 		w.debug = m.debug
 	}
-	err := p.machine.perform(m.command, m.gxid)
+	err := p.step(m)
 	if due := p.unlock(); due != nil {
 		p.workers.Go(func() { p.runForce(due) })
 	}
@@ -194,8 +210,19 @@ func (p *Participant) perform(ctx context.Context, m message) error {
 	return m.debug.after(ctx, p.Faults)
 }
 
+func (p *Participant) step(m message) error {
+	if !m.command.subtransaction() {
+		return p.machine.perform(m.command, m.gxid)
+	}
+	apply, err := p.machine.subtransaction(m.command, m.gxid)
+	if apply {
+		applySubtransaction(p.work[m.gxid].tx, m.command, int(m.number))
+	}
+	return err
+}
+
 func (p *Participant) beforeVerdict(ctx context.Context, m message) error {
-	if m.command != CommandAbortNoPrepared {
+	if m.command != CommandAbortNoPrepared && !m.command.subtransaction() {
 		if _, err := p.Faults.Hit(ctx, fault.FinishPrepared); err != nil {
 			return err
 		}
@@ -213,6 +240,9 @@ func (p *Participant) runForce(w *work) {
 	irrevocable := err == nil && w.command == CommandCommitOnePhase
 	if err == nil {
 		if irrevocable {
+			if w.tx.Xid() == 0 {
+				w.tx.Stamp(0) // all was rolled back, but the outcome may be asked for
+			}
 			w.tx.ForceCommit(p.Store.NewBatch())
 		} else {
 			w.tx.Prepare()

@@ -82,6 +82,11 @@ func (m *qdMachine) begin(gxid Gxid, session SessionID) {
 // enlist notes that a write is on its way to a segment whose link is up.
 func (m *qdMachine) enlist(gxid Gxid, segment store.ContentID) { m.dtxs[gxid].writers.add(segment) }
 
+// subtransaction passes a savepoint's command to the writers.
+func (m *qdMachine) subtransaction(gxid Gxid, command DtxProtocolCommand) {
+	m.broadcast(m.dtxs[gxid].writers, command, gxid)
+}
+
 // twoPhase reports whether a commit needs a commit record. local says that the
 // QD wrote too.
 func (m *qdMachine) twoPhase(gxid Gxid, local bool) bool {
@@ -114,11 +119,19 @@ func (m *qdMachine) broadcast(to segmentSet, command DtxProtocolCommand, gxid Gx
 	}
 }
 
+// awaits reports whether a reply from the segment would matter.
+func (m *qdMachine) awaits(gxid Gxid, segment store.ContentID) bool {
+	t := m.dtxs[gxid]
+	return t != nil && t.awaited.has(segment)
+}
+
 // receive handles a reply. One that comes after an abort is of no interest.
 func (m *qdMachine) receive(from store.ContentID, r reply, gxid Gxid) {
 	t := m.dtxs[gxid]
 	switch {
-	case t == nil || !t.awaited.has(from):
+	case t != nil && r == left:
+		m.release(gxid, t, from)
+	case !m.awaits(gxid, from):
 	case t.state == NotifyingOnePhase && r == committedOnePhase:
 		m.endOnePhase(gxid, committed)
 	case t.state == NotifyingOnePhase:
@@ -131,6 +144,21 @@ func (m *qdMachine) receive(from store.ContentID, r reply, gxid Gxid) {
 	case r == acknowledged:
 		t.awaited.remove(from)
 		m.countAcknowledgements(gxid, t)
+	}
+}
+
+// release takes a segment that only read out of the protocol. A command may be
+// on its way there; its refusal will not be awaited.
+func (m *qdMachine) release(gxid Gxid, t *dtx, segment store.ContentID) {
+	switch t.state {
+	case ActiveDistributed:
+		t.writers.remove(segment)
+	case Preparing:
+		t.writers.remove(segment)
+		t.awaited.remove(segment)
+		m.countVotes(gxid, t)
+	case NotifyingOnePhase:
+		m.endOnePhase(gxid, committed)
 	}
 }
 

@@ -70,7 +70,7 @@ func (m *qeMachine) startWrite(gxid Gxid, context DtxContext) error {
 		b = &branch{context: context}
 		m.branches[gxid] = b
 	}
-	if !b.context.writes() || b.running || b.command != NoCommand {
+	if !b.idle() {
 		return errOutOfTurn
 	}
 	b.running = true
@@ -82,6 +82,36 @@ func (m *qeMachine) endWrite(gxid Gxid, ok bool) {
 	b.running, b.failed = false, b.failed || !ok
 	m.advance(gxid, b)
 }
+
+// leave stands in for endWrite after a statement that went well, if the branch
+// has nothing to commit and no row locked.
+func (m *qeMachine) leave(gxid Gxid) {
+	b := m.branches[gxid]
+	if b.doomed || b.failed {
+		m.endWrite(gxid, true)
+		return
+	}
+	m.freeSlot(b)
+	delete(m.branches, gxid)
+	m.do.finish(gxid, false)
+	m.do.reply(gxid, left)
+}
+
+// subtransaction reports whether there is a branch to apply a savepoint's command to.
+func (m *qeMachine) subtransaction(command DtxProtocolCommand, gxid Gxid) (apply bool, err error) {
+	b := m.branches[gxid]
+	switch {
+	case b == nil || b.doomed:
+		return false, nil
+	case !b.idle():
+		return false, errOutOfTurn
+	case command == CommandSubtransactionRollback:
+		b.failed = false
+	}
+	return true, nil
+}
+
+func (b *branch) idle() bool { return b.context.writes() && !b.running && b.command == NoCommand }
 
 func (m *qeMachine) perform(command DtxProtocolCommand, gxid Gxid) error {
 	b := m.branches[gxid]

@@ -16,18 +16,22 @@ type Transaction struct {
 	c       *Coordinator
 	session SessionID
 
-	gxid     Gxid
-	snapshot snapshot.Distributed
-	reading  bool // the machine holds a snapshot for it
-	verdict  chan verdict
-	timer    *time.Timer
-	context  []byte
+	gxid    Gxid
+	reading bool // the machine holds a snapshot for it
+	// committing is set once PREPARE or COMMIT_ONEPHASE has been sent, and
+	// twoPhase says which, and that the transaction holds a slot.
+	committing, twoPhase bool
+	writers              segmentSet // that it was sent to
+	verdict              chan verdict
+	timer                *time.Timer
+	context              []byte
 	// unflushed are the links on which Dispatch has queued something.
 	unflushed []*dispatch.Client
 
 	// These are under the coordinator's mutex.
 	debug   Debug
 	refusal error
+	depth   int  // of the savepoint whose command is being sent
 	muted   bool // a fault swallows its commands
 }
 
@@ -36,16 +40,14 @@ func (c *Coordinator) NewTransaction(session SessionID) *Transaction {
 	return &Transaction{c: c, session: session, verdict: make(chan verdict, 1), timer: time.NewTimer(c.CommitTimeout)}
 }
 
-// TakeSnapshot gives the statements that follow a new snapshot. Vacuum respects
+// TakeSnapshot returns a snapshot of this moment. Vacuum respects
 // it, and any before it, until ReleaseSnapshots or the transaction's end.
-func (t *Transaction) TakeSnapshot() {
+func (t *Transaction) TakeSnapshot() snapshot.Distributed {
 	t.c.mu.Lock()
 	defer t.c.mu.Unlock()
-	t.snapshot, t.reading = t.c.machine.takeSnapshot(t.session), true
+	t.reading = true
+	return t.c.machine.takeSnapshot(t.session)
 }
-
-// Snapshot returns the latest that was taken.
-func (t *Transaction) Snapshot() snapshot.Distributed { return t.snapshot }
 
 // ReleaseSnapshots says that no statement uses a snapshot taken so far.
 func (t *Transaction) ReleaseSnapshots() {
@@ -57,9 +59,10 @@ func (t *Transaction) ReleaseSnapshots() {
 	}
 }
 
-func (t *Transaction) activate() {
+// Activate returns the gxid, which it assigns if there is none yet.
+func (t *Transaction) Activate() Gxid {
 	if t.gxid != 0 {
-		return
+		return t.gxid
 	}
 	c := t.c
 	c.assignMu.Lock()
@@ -69,15 +72,17 @@ func (t *Transaction) activate() {
 	defer c.mu.Unlock()
 	c.machine.begin(t.gxid, t.session)
 	c.sessions[t.gxid] = t
+	return t.gxid
 }
 
 // Role says how a statement takes part in its transaction.
 type Role struct {
-	Snapshot snapshot.Distributed
-	Command  snapshot.CommandID
-	Writes   bool
-	Explicit bool // inside BEGIN
-	Debug    Debug
+	Snapshot   snapshot.Distributed
+	Command    snapshot.CommandID
+	Savepoints int
+	Writes     bool
+	Explicit   bool // inside BEGIN
+	Debug      Debug
 	// Fail is told at once if the statement fails, and ends its context.
 	Fail func(error)
 }
@@ -85,13 +90,13 @@ type Role struct {
 // Dispatch queues a statement for a segment. It leaves with Flush or Commit.
 func (t *Transaction) Dispatch(ctx context.Context, segment store.ContentID, s *dispatch.Statement, r *Role) (*dispatch.Call, error) {
 	if r.Writes {
-		t.activate()
+		t.Activate()
 	}
 	client, err := t.reach(segment, r.Writes)
 	if err != nil {
 		return nil, err
 	}
-	info := contextInfo{t.contextFor(r), r.Debug.on(segment, NoCommand), t.gxid, r.Command, r.Snapshot}
+	info := contextInfo{t.contextFor(r), r.Debug.on(segment, NoCommand), t.gxid, r.Command, r.Snapshot, t.session, r.Savepoints}
 	t.context = info.appendTo(t.context[:0])
 	s.Context = t.context
 	t.unflushed = append(t.unflushed, client)

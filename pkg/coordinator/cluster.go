@@ -6,10 +6,10 @@ import (
 	"drupe/pkg/cdbtm"
 	"drupe/pkg/dispatch"
 	"drupe/pkg/node"
+	"drupe/pkg/pgerror"
 	"drupe/pkg/session"
 	"drupe/pkg/snapshot"
 	"drupe/pkg/sql/exec"
-	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/plan"
 	"drupe/pkg/store"
 	"drupe/pkg/vector"
@@ -22,43 +22,84 @@ type cluster struct {
 	snapshot snapshot.Distributed
 }
 
-func (c *cluster) start(segment store.ContentID, s *dispatch.Statement, writes bool) (*dispatch.Call, error) {
+// start queues a statement whose plan and input are filled in.
+func (c *cluster) start(segment store.ContentID, s dispatch.Statement, a node.Arguments) (*dispatch.Call, error) {
 	r := c.run
-	return c.dtx.Dispatch(r.Context, segment, s, &cdbtm.Role{
-		Snapshot: c.snapshot, Command: r.Command, Writes: writes, Explicit: r.Explicit, Debug: debugOf(r.Settings), Fail: r.Fail,
+	a.Repeatable, a.LockTimeout, a.Env = r.Repeatable(), r.Settings.LockTimeout, r.Env.Env
+	c.arguments = a.AppendTo(c.arguments[:0])
+	s.Arguments = c.arguments
+	return c.dtx.Dispatch(r.Context, segment, &s, &cdbtm.Role{
+		Snapshot: c.snapshot, Command: r.Command, Savepoints: r.Tx.Depth(),
+		Writes: a.Writes, Explicit: r.Explicit, Debug: debugOf(r.Settings), Fail: r.Fail,
 	})
 }
 
-// statement is good until the next is made.
-func (c *cluster) statement(f *plan.Fragment, env *expr.Env) dispatch.Statement {
-	c.arguments = node.AppendEnv(append(c.arguments[:0], byte(node.RunFragment)), env)
-	return dispatch.Statement{PlanID: uint64(f.ID), Plan: f.Encode(), Arguments: c.arguments}
+func statementOf(f *plan.Fragment) dispatch.Statement {
+	return dispatch.Statement{PlanID: uint64(f.ID), Plan: f.Encode()}
 }
 
-// await ends a statement's writes, which are all queued; some calls may be nil.
-// If the statement is its transaction's last, PREPARE or COMMIT_ONEPHASE leaves
-// in the same packet, and the votes stand for the outcomes.
-func (c *cluster) await(calls []*dispatch.Call) error {
-	if c.run.Commit != nil {
-		return c.run.Commit()
-	}
+// output takes the rows of writing fragments.
+type output struct {
+	rows *vector.Batch
+	each func(store.ContentID, *vector.Batch) error // nil if there are none
+}
+
+// await ends writes that are all queued. calls has one for each segment, or nil.
+// If they are the transaction's last, PREPARE or COMMIT_ONEPHASE leaves in the
+// same packet, and from then on the commit's outcome is the statement's.
+func (c *cluster) await(calls []*dispatch.Call, e exec.Ending, out output) error {
+	r := c.run
+	committing := e == exec.Last && r.Commit != nil && c.dtx.StartCommit(r.Tx, debugOf(r.Settings))
 	c.dtx.Flush()
-	for _, call := range calls {
-		if call != nil {
-			if err := call.Wait(); err != nil {
-				return err
+	var err error
+	for i, call := range calls {
+		if call != nil && err == nil {
+			if committing {
+				call.Persist()
 			}
+			err = out.drain(store.ContentID(i), call)
 		}
 	}
-	return nil
+	if !committing {
+		return err
+	}
+	if failed := r.Commit(); failed != nil || err == nil || out.each == nil {
+		return failed
+	}
+	return pgerror.New(pgerror.TransactionResolutionUnknown, "the transaction has committed, but the statement's row count was lost").
+		WithDetail("%v", err)
+}
+
+func (o output) drain(segment store.ContentID, call *dispatch.Call) error {
+	for {
+		chunk, err := call.Read()
+		if chunk != nil && err == nil && o.each != nil {
+			if err = o.rows.Decode(chunk); err == nil {
+				err = o.each(segment, o.rows)
+			}
+		}
+		if chunk == nil || err != nil {
+			return err
+		}
+	}
 }
 
 func closeCalls(calls []*dispatch.Call) {
-	for _, call := range calls {
+	for i, call := range calls {
 		if call != nil {
 			call.Close()
+			calls[i] = nil
 		}
 	}
+}
+
+func (c *cluster) Write(f *plan.Fragment, segment store.ContentID, e exec.Ending, each func(*vector.Batch) error) (err error) {
+	calls := make([]*dispatch.Call, segment+1)
+	defer closeCalls(calls)
+	if calls[segment], err = c.start(segment, statementOf(f), node.Arguments{Writes: true}); err != nil {
+		return err
+	}
+	return c.await(calls, e, output{vector.NewBatch(f.Types()), func(_ store.ContentID, rows *vector.Batch) error { return each(rows) }})
 }
 
 func (c *cluster) AnySegment() store.ContentID {
@@ -74,10 +115,9 @@ func (c *cluster) AnySegment() store.ContentID {
 }
 
 func (c *cluster) Gather(f *plan.Fragment, segments []store.ContentID) ([]exec.Stream, error) {
-	s := c.statement(f, &c.run.Env.Env)
 	streams, columns := make([]exec.Stream, 0, len(segments)), f.Types()
 	for _, segment := range segments {
-		call, err := c.start(segment, &s, false)
+		call, err := c.start(segment, statementOf(f), node.Arguments{})
 		if err != nil {
 			for _, started := range streams {
 				started.Close()

@@ -10,8 +10,8 @@ import (
 
 	"drupe/pkg/cdbtm"
 	"drupe/pkg/dispatch"
+	"drupe/pkg/lock"
 	"drupe/pkg/node"
-	"drupe/pkg/session"
 	"drupe/pkg/store"
 	"drupe/pkg/types"
 	"drupe/pkg/vector"
@@ -43,11 +43,10 @@ func Run(ctx context.Context, config Config) error {
 	}
 	n.SetView(node.SegmentConfiguration, c.fillConfiguration)
 	n.SetView(node.DistributedXacts, c.fillTransactions)
+	n.Locks = func(ctx context.Context) ([]lock.NodeStatus, error) { return c.manager.Locks(ctx, true) }
 	sql := n.NewSQLServer(node.Reach{
-		Dispatch: func(id int32) (session.Transactor, error) {
-			return &transactor{coordinator: c, dtx: c.manager.NewTransaction(cdbtm.SessionID(id))}, nil
-		},
-		Inject: c.manager.Inject,
+		Dispatch: c.newTransactor,
+		Inject:   c.manager.Inject,
 	})
 	return n.Run(ctx, sql.Serve, c.manager.Run)
 }

@@ -2,6 +2,7 @@ package coordinator
 
 import (
 	"drupe/pkg/dispatch"
+	"drupe/pkg/node"
 	"drupe/pkg/sql/exec"
 	"drupe/pkg/sql/plan"
 	"drupe/pkg/store"
@@ -65,24 +66,22 @@ func (s *sink) stream(segment store.ContentID, chunk []byte) error {
 
 // launch queues the statement with its only chunk, or with nil to stream them.
 func (s *sink) launch(segment store.ContentID, chunk []byte) (err error) {
-	env := s.run.Env.Env
-	env.Params = nil // the rows are computed already
-	statement := s.statement(s.plan, &env)
+	statement := statementOf(s.plan)
 	statement.Input, statement.Streams = chunk, chunk == nil
-	s.calls[segment], err = s.start(segment, &statement, true)
+	s.calls[segment], err = s.start(segment, statement, node.Arguments{Writes: true})
 	return err
 }
 
-func (s *sink) Finish() error {
+func (s *sink) Finish(e exec.Ending, each func(store.ContentID, *vector.Batch) error) error {
 	for i := range s.rows {
 		if err := s.finish(store.ContentID(i)); err != nil {
 			return err
 		}
 	}
-	if s.streamed {
-		s.run.Commit = nil // the time allowed for a vote is not for loading rows
+	if each == nil {
+		return s.await(s.calls, e, output{})
 	}
-	return s.await(s.calls)
+	return s.await(s.calls, e, output{vector.NewBatch(s.plan.Types()), each})
 }
 
 func (s *sink) finish(segment store.ContentID) error {
@@ -103,7 +102,6 @@ func (s *sink) finish(segment store.ContentID) error {
 
 func (s *sink) Close() {
 	closeCalls(s.calls)
-	clear(s.calls)
 	for _, rows := range s.rows {
 		if rows != nil {
 			rows.Reset()

@@ -4,13 +4,13 @@ import (
 	"context"
 	"encoding/json"
 
-	"drupe/pkg/catalog"
 	"drupe/pkg/cdbtm"
 	"drupe/pkg/dispatch"
 	"drupe/pkg/node"
 	"drupe/pkg/session"
 	"drupe/pkg/session/settings"
 	"drupe/pkg/snapshot"
+	"drupe/pkg/sql/exec"
 	"drupe/pkg/store"
 	"drupe/pkg/xact"
 )
@@ -18,43 +18,68 @@ import (
 // transactor runs a session's transactions on the whole cluster.
 type transactor struct {
 	*coordinator
-	dtx *cdbtm.Transaction
+	node.Chores
+	dtx      *cdbtm.Transaction
+	snapshot snapshot.Distributed
 	// These buffers pass from statement to statement.
 	arguments []byte
 	outbox    outbox
 }
 
-func (t *transactor) Segments() int     { return len(t.segments) }
-func (t *transactor) TakeSnapshot()     { t.dtx.TakeSnapshot() }
-func (t *transactor) ReleaseSnapshots() { t.dtx.ReleaseSnapshots() }
+func (c *coordinator) newTransactor(id int32) (session.Transactor, error) {
+	t := &transactor{coordinator: c, dtx: c.manager.NewTransaction(cdbtm.SessionID(id))}
+	t.Chores = t.everywhere
+	return t, nil
+}
+
+func (t *transactor) Segments() int       { return len(t.segments) }
+func (t *transactor) Gxid() snapshot.Gxid { return t.dtx.Activate() }
+func (t *transactor) TakeSnapshot()       { t.snapshot = t.dtx.TakeSnapshot() }
+func (t *transactor) ReleaseSnapshots()   { t.dtx.ReleaseSnapshots() }
+
+func (t *transactor) Savepoint(tx *xact.Tx)             { t.dtx.Savepoint(tx) }
+func (t *transactor) Release(tx *xact.Tx, depth int)    { t.dtx.Release(tx, depth) }
+func (t *transactor) RollbackTo(tx *xact.Tx, depth int) { t.dtx.RollbackTo(tx, depth) }
 
 // storage needs no snapshot: the QD holds no rows but the catalog's.
 func (t *transactor) storage(r *session.Run) *node.Storage {
-	return t.Storage(r.Context, r.Tx, t.Xacts.View(r.Tx, r.Command, snapshot.Local{}, snapshot.Latest))
+	return t.Storage(&r.Env.Env, r.Tx, snapshot.View{Command: r.Command, CLOG: t.Xacts.CLOG}, false)
 }
 
-func (t *transactor) Connect(r *session.Run) {
-	r.Storage, r.Cluster = t.storage(r), &cluster{transactor: t, run: r, snapshot: t.dtx.Snapshot()}
+func (t *transactor) Connect(r *session.Run)       { t.connect(r, t.snapshot) }
+func (t *transactor) ConnectLatest(r *session.Run) { t.connect(r, t.dtx.TakeSnapshot()) }
+
+func (t *transactor) connect(r *session.Run, s snapshot.Distributed) {
+	r.Storage, r.Cluster = t.storage(r), &cluster{t, r, s}
 }
 
-func (t *transactor) ChangeCatalog(r *session.Run, change catalog.Change) error {
-	if err := t.storage(r).ChangeCatalog(change); err != nil {
-		return err
-	}
-	encoded, err := json.Marshal(change)
+// everywhere does a chore on the QD, and then on the segments side by side.
+func (t *transactor) everywhere(r *session.Run, chore node.Chore) error {
+	encoded, err := json.Marshal(chore)
 	if err != nil {
 		return err
 	}
-	c := &cluster{transactor: t, run: r}
-	calls := make([]*dispatch.Call, len(t.segments))
-	defer closeCalls(calls)
-	for i := range calls {
-		s := dispatch.Statement{Plan: encoded, Arguments: []byte{byte(node.ChangeCatalog)}}
-		if calls[i], err = c.start(store.ContentID(i), &s, true); err != nil {
+	if !chore.Writes() {
+		t.manager.SpreadHorizon()
+	}
+	if chore.Table == nil { // the QD has no rows to index
+		if err := t.storage(r).Do(chore); err != nil {
 			return err
 		}
 	}
-	return c.await(calls)
+	c := &cluster{t, r, snapshot.Latest}
+	calls := make([]*dispatch.Call, len(t.segments))
+	defer closeCalls(calls)
+	for i := range calls {
+		if up, _ := t.manager.Segment(store.ContentID(i)); !up && !chore.Writes() {
+			continue
+		}
+		calls[i], err = c.start(store.ContentID(i), dispatch.Statement{Plan: encoded}, node.Arguments{Chore: true, Writes: chore.Writes()})
+		if err != nil {
+			return err
+		}
+	}
+	return c.await(calls, exec.Ending(chore.Writes()), output{})
 }
 
 func (t *transactor) Commit(ctx context.Context, tx *xact.Tx, s *settings.Values) error {

@@ -17,15 +17,16 @@ type Call struct {
 	ctx    context.Context
 	fail   func(error)
 
-	// The link's reader sends kindNeedStream at most once, then kindDone, by
-	// which time it has set output and err.
+	// The link's reader sends kindNeedStream for the input and for the output,
+	// if they need it, then kindDone, by which time it has set output and err.
 	news    chan kind
 	output  []byte
 	err     error
 	stopped atomic.Bool // the caller has no use for the outcome
 
-	done   bool
-	stream *stream
+	done       bool
+	persistent bool
+	stream     *stream
 }
 
 func (c *Call) end(output []byte, err error) {
@@ -36,16 +37,25 @@ func (c *Call) end(output []byte, err error) {
 	c.news <- kindDone
 }
 
+// Persist makes the end of the context only ask the statement to stop, and not
+// end the wait for it, which may yet succeed.
+func (c *Call) Persist() { c.persistent = true }
+
 // await returns once the call has a stream or is done.
 func (c *Call) await() error {
 	if c.stream == nil && !c.done {
+		var news kind
 		select {
+		case news = <-c.news:
 		case <-c.ctx.Done():
-			return context.Cause(c.ctx)
-		case news := <-c.news:
-			if c.done = news == kindDone; !c.done {
-				return c.openStream()
+			if !c.persistent {
+				return context.Cause(c.ctx)
 			}
+			c.client.send(kindCancel, c.id, nil)
+			news = <-c.news
+		}
+		if c.done = news == kindDone; !c.done {
+			return c.openStream()
 		}
 	}
 	if c.done {
@@ -118,12 +128,6 @@ func (c *Call) Write(chunk []byte) error {
 		c.endStream()
 	}
 	return nil
-}
-
-// Wait returns the outcome of a statement that has no output.
-func (c *Call) Wait() error {
-	_, err := c.Read()
-	return err
 }
 
 // Close cancels the statement if it still runs, and waits for it to end.

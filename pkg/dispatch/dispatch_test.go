@@ -83,7 +83,7 @@ func feed(call *Call) error {
 	if err := call.Write(nil); err != nil {
 		return err
 	}
-	return call.Wait()
+	return wait(call)
 }
 
 func TestStatementsAndMessagesKeepOneOrder(t *testing.T) {
@@ -171,7 +171,7 @@ func TestBrokenLinkFailsItsCalls(t *testing.T) {
 	<-p.clientEnded
 	_, partial := readAll(streaming)
 	_, later := p.client.Start(t.Context(), &Statement{}, nil)
-	for _, err := range []error{waiting.Wait(), partial, later} {
+	for _, err := range []error{wait(waiting), partial, later} {
 		if !pgerror.Is(err, pgerror.SegmentUnavailable) || !strings.Contains(err.Error(), "seg0") {
 			t.Errorf("got %v, want seg0 to be unavailable", err)
 		}
@@ -188,7 +188,7 @@ func TestSilentPeer(t *testing.T) {
 	case <-time.After(2 * timeout):
 	}
 	p.mute.Store(true)
-	if err := call.Wait(); !pgerror.Is(err, pgerror.SegmentUnavailable) || !strings.Contains(pgerror.From(err).Detail, "no heartbeat") {
+	if err := wait(call); !pgerror.Is(err, pgerror.SegmentUnavailable) || !strings.Contains(pgerror.From(err).Detail, "no heartbeat") {
 		t.Errorf("got %#v, want a missed heartbeat", err)
 	}
 }
@@ -212,4 +212,10 @@ func TestOnlyTheClustersCoordinatorGetsIn(t *testing.T) {
 			t.Errorf("%s gets %v, want an error with %q", name, err, c.want)
 		}
 	}
+}
+
+// wait returns the outcome of a statement that has no output.
+func wait(c *Call) error {
+	_, err := c.Read()
+	return err
 }

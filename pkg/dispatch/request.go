@@ -4,7 +4,8 @@ import (
 	"context"
 )
 
-// Request is a Statement as a segment runs it. It has input or output, not both.
+// Request is a Statement as a segment runs it. It reads all of its input before
+// it writes any output.
 type Request struct {
 	// Ctx ends when the statement is cancelled or the link breaks.
 	Ctx       context.Context

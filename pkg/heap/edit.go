@@ -93,8 +93,7 @@ func (e *Editor) DropPage(number PageNumber) (*vector.Batch, error) {
 const maxRepackedBytes = 8 * maxPageBytes
 
 // Repack folds into its page each loose row of a page number that every
-// snapshot sees, and releases the latch. No aborted version may be left below
-// the xids that everyone sees.
+// snapshot sees, and releases the latch.
 func (e *Editor) Repack(number PageNumber, seenByAll func(snapshot.Xid) bool) error {
 	e.Release()
 	e.Latch(number)

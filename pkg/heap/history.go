@@ -71,6 +71,20 @@ func (h *Heap) EachWrite(from, to snapshot.Xid, visit func(Write) error) error {
 	})
 }
 
+// OldestWrite returns the lowest xid in the history, or none if it is empty.
+func (h *Heap) OldestWrite(none snapshot.Xid) (snapshot.Xid, error) {
+	all := store.History.All()
+	c, err := h.store.NewCursor(all)
+	if err != nil {
+		return 0, err
+	}
+	defer c.Close()
+	if !c.Seek(all.Start) {
+		return none, c.Err()
+	}
+	return snapshot.Xid(store.Number(c.Key())), nil
+}
+
 // Size returns the bytes that a Write holds on to.
 func (w Write) Size() int { return 100 + len(w.Replaced.values) }
 

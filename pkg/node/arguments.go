@@ -3,43 +3,59 @@ package node
 import (
 	"cmp"
 	"encoding/binary"
+	"time"
 
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/types"
 	"drupe/pkg/vector"
 )
 
-// Task is the first byte of a dispatched statement's arguments, and says what
-// its plan is.
-type Task byte
+// Arguments go with each run of a dispatched plan.
+type Arguments struct {
+	// Chore says that the plan is a Chore in JSON, and not a plan.Fragment.
+	Chore       bool
+	Writes      bool
+	Repeatable  bool
+	LockTimeout time.Duration
+	// Env has the parameters, the style and the statement's start.
+	Env expr.Env
+}
 
-// The tasks.
-const (
-	RunFragment   Task = iota // an encoded plan.Fragment; AppendEnv's bytes follow
-	ChangeCatalog             // a catalog.Change in JSON
-)
+func (a *Arguments) flags() [3]*bool { return [...]*bool{&a.Chore, &a.Writes, &a.Repeatable} }
 
-// AppendEnv writes what a fragment's expressions need from the session.
-func AppendEnv(dst []byte, env *expr.Env) []byte {
-	dst = append(vector.AppendBytes(dst, env.Style.Zone.String()), byte(env.Style.Order))
-	for _, n := range [...]int64{int64(env.Style.ExtraFloatDigits), env.Style.Now, env.StatementStart} {
+// AppendTo encodes the arguments.
+func (a *Arguments) AppendTo(dst []byte) []byte {
+	var flags byte
+	for i, set := range a.flags() {
+		if *set {
+			flags |= 1 << i
+		}
+	}
+	style := &a.Env.Style
+	dst = append(vector.AppendBytes(dst, style.Zone.String()), flags, byte(style.Order))
+	for _, n := range [...]int64{int64(style.ExtraFloatDigits), style.Now, a.Env.StatementStart, int64(a.LockTimeout)} {
 		dst = binary.AppendVarint(dst, n)
 	}
-	dst = binary.AppendUvarint(dst, uint64(len(env.Params)))
-	for _, v := range env.Params {
+	dst = binary.AppendUvarint(dst, uint64(len(a.Env.Params)))
+	for _, v := range a.Env.Params {
 		dst = vector.AppendValue(dst, v)
 	}
 	return dst
 }
 
-// ReadEnv fills in what AppendEnv wrote.
-func ReadEnv(d *vector.Decoder, env *expr.Env) error {
+// Decode is the inverse of AppendTo.
+func (a *Arguments) Decode(encoded []byte) error {
+	d := vector.NewDecoder(encoded)
 	zone, _, err := types.LoadZone(string(d.Bytes()))
-	env.Style = types.Style{Zone: zone, Order: types.DateOrder(d.Byte()), ExtraFloatDigits: int(d.Int()), Now: d.Int()}
-	env.StatementStart = d.Int()
-	env.Params = make([]types.Value, d.Count())
-	for i := range env.Params {
-		env.Params[i] = d.Value()
+	flags := d.Byte()
+	for i, set := range a.flags() {
+		*set = flags&(1<<i) != 0
+	}
+	a.Env.Style = types.Style{Zone: zone, Order: types.DateOrder(d.Byte()), ExtraFloatDigits: int(d.Int()), Now: d.Int()}
+	a.Env.StatementStart, a.LockTimeout = d.Int(), time.Duration(d.Int())
+	a.Env.Params = make([]types.Value, d.Count())
+	for i := range a.Env.Params {
+		a.Env.Params[i] = d.Value()
 	}
 	return cmp.Or(d.Err(), err)
 }

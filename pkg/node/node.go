@@ -19,10 +19,12 @@ import (
 	"drupe/pkg/dispatch"
 	"drupe/pkg/fault"
 	"drupe/pkg/heap"
+	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/session"
 	"drupe/pkg/session/settings"
 	"drupe/pkg/store"
+	"drupe/pkg/table"
 	"drupe/pkg/xact"
 )
 
@@ -47,7 +49,11 @@ type Node struct {
 	Catalog *catalog.Catalog
 	Faults  *fault.Injector
 	TLS     *tls.Config
+	// Locks lists those of this node, and on the QD those of the segments too.
+	Locks func(context.Context) ([]lock.NodeStatus, error)
 
+	tables    *table.Tables
+	vacuum    *table.Vacuum
 	superuser role
 	views     map[string]*view
 	sessions  *session.Registry
@@ -74,6 +80,9 @@ func Open(c Config, coordinator bool) (*Node, error) {
 	}
 	n.Faults = fault.NewInjector(points, func(p fault.Point) { c.Halt(fmt.Errorf("the fault injected at %s", p)) })
 	n.sessions = session.NewRegistry(n.Content, n.Settings.MaxConnections)
+	n.Locks = func(context.Context) ([]lock.NodeStatus, error) {
+		return lock.On(n.Content, n.Xacts.Locks.Statuses(true)), nil
+	}
 	n.addViews()
 	return n, nil
 }
@@ -103,7 +112,11 @@ func (n *Node) recover() error {
 	if n.Heap, err = heap.Open(n.Store); err != nil {
 		return err
 	}
-	n.Catalog, err = catalog.Open(n.Store, n.Heap, n.Xacts)
+	if n.Catalog, err = catalog.Open(n.Store, n.Heap, n.Xacts); err != nil {
+		return err
+	}
+	n.tables = &table.Tables{Store: n.Store, Heap: n.Heap, Xacts: n.Xacts}
+	n.vacuum, err = table.NewVacuum(n.tables, n.Catalog.ByStorage)
 	return err
 }
 
@@ -126,12 +139,14 @@ func (n *Node) Run(ctx context.Context, serve func(context.Context, net.Conn), m
 	var chores sync.WaitGroup
 	chores.Go(func() { n.Xacts.Run(background) })
 	chores.Go(func() { manage(background) })
+	chores.Go(func() { n.vacuum.Run(background, func(err error) { n.Log.Error("vacuum failed", "error", err) }) })
 	n.Log.Info("ready", "address", n.Listener.Addr(), "cluster", n.Store.Identity().Cluster)
 	n.accept(ctx, serve)
 
 	n.Log.Info("shutting down")
 	stop()
 	chores.Wait()
+	n.Catalog.Counters.Close()
 	n.Xacts.Checkpoint()
 	if err := n.Store.Close(); err != nil {
 		return err

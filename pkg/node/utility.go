@@ -3,7 +3,6 @@ package node
 import (
 	"context"
 
-	"drupe/pkg/catalog"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/session"
 	"drupe/pkg/session/settings"
@@ -13,25 +12,49 @@ import (
 
 // utility runs a session's transactions on this node alone.
 type utility struct {
+	Chores
 	node     *Node
 	snapshot snapshot.Local
+	oldest   *snapshot.Local // pinned, which covers the later ones
 }
 
-func (u *utility) Segments() int     { return 0 }
-func (u *utility) TakeSnapshot()     { u.snapshot = u.node.Xacts.Snapshot() }
-func (u *utility) ReleaseSnapshots() { u.snapshot = snapshot.Local{} }
-
-func (u *utility) storage(r *session.Run) *Storage {
-	return u.node.Storage(r.Context, r.Tx, u.node.Xacts.View(r.Tx, r.Command, u.snapshot, snapshot.Latest))
+func (n *Node) newUtility() *utility {
+	u := &utility{node: n}
+	u.Chores = func(r *session.Run, c Chore) error { return u.storage(r, u.snapshot).Do(c) }
+	return u
 }
 
-func (u *utility) Connect(r *session.Run) { r.Storage = u.storage(r) }
+func (u *utility) Segments() int       { return 0 }
+func (u *utility) Gxid() snapshot.Gxid { return 0 }
+func (u *utility) TakeSnapshot()       { u.snapshot = u.latest() }
 
-func (u *utility) ChangeCatalog(r *session.Run, change catalog.Change) error {
-	return u.storage(r).ChangeCatalog(change)
+func (u *utility) latest() snapshot.Local {
+	if u.oldest == nil {
+		u.oldest = new(u.node.Xacts.Pin())
+	}
+	return u.node.Xacts.Snapshot()
 }
+
+func (u *utility) ReleaseSnapshots() {
+	if u.oldest != nil {
+		u.node.Xacts.Unpin(*u.oldest)
+		u.oldest = nil
+	}
+}
+
+func (u *utility) storage(r *session.Run, s snapshot.Local) *Storage {
+	return u.node.Storage(&r.Env.Env, r.Tx, u.node.Xacts.View(r.Tx, r.Command, s, snapshot.Latest), r.Repeatable())
+}
+
+func (u *utility) Connect(r *session.Run)       { r.Storage = u.storage(r, u.snapshot) }
+func (u *utility) ConnectLatest(r *session.Run) { r.Storage = u.storage(r, u.latest()) }
+
+func (u *utility) Savepoint(tx *xact.Tx)             { tx.Savepoint() }
+func (u *utility) Release(tx *xact.Tx, depth int)    { tx.Release(depth) }
+func (u *utility) RollbackTo(tx *xact.Tx, depth int) { tx.RollbackTo(depth) }
 
 func (u *utility) Commit(_ context.Context, tx *xact.Tx, s *settings.Values) error {
+	u.ReleaseSnapshots()
 	if tx.Xid() != 0 {
 		if !s.AllowSegmentDML {
 			tx.Abort()
@@ -45,4 +68,7 @@ func (u *utility) Commit(_ context.Context, tx *xact.Tx, s *settings.Values) err
 	return nil
 }
 
-func (u *utility) Abort(tx *xact.Tx, _ *settings.Values) { tx.Abort() }
+func (u *utility) Abort(tx *xact.Tx, _ *settings.Values) {
+	u.ReleaseSnapshots()
+	tx.Abort()
+}

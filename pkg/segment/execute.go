@@ -3,7 +3,6 @@ package segment
 import (
 	"encoding/json"
 
-	"drupe/pkg/catalog"
 	"drupe/pkg/dispatch"
 	"drupe/pkg/node"
 	"drupe/pkg/snapshot"
@@ -16,19 +15,22 @@ import (
 type executor struct{ node *node.Node }
 
 func (e executor) execute(r *dispatch.Request, tx *xact.Tx, view snapshot.View) error {
-	storage := e.node.Storage(r.Ctx, tx, view)
-	arguments := vector.NewDecoder(r.Arguments)
-	if node.Task(arguments.Byte()) == node.ChangeCatalog {
-		var change catalog.Change
-		if err := json.Unmarshal(r.Plan.Bytes, &change); err != nil {
+	var a node.Arguments
+	if err := a.Decode(r.Arguments); err != nil {
+		return err
+	}
+	if a.Writes {
+		tx.LockTimeout = a.LockTimeout
+	}
+	env := &exec.Env{Env: a.Env}
+	env.Context, env.Content = r.Ctx, e.node.Content
+	storage := e.node.Storage(&env.Env, tx, view, a.Repeatable)
+	if env.Storage = storage; a.Chore {
+		var chore node.Chore
+		if err := json.Unmarshal(r.Plan.Bytes, &chore); err != nil {
 			return err
 		}
-		return storage.ChangeCatalog(change)
-	}
-	env := &exec.Env{Storage: storage}
-	env.Context, env.Content = r.Ctx, e.node.Content
-	if err := node.ReadEnv(&arguments, &env.Env); err != nil {
-		return err
+		return storage.Do(chore)
 	}
 	f, _ := r.Plan.Compiled.Get().(*fragment)
 	if f == nil {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"net"
+	"syscall"
 	"time"
 
 	"drupe/pkg/cdbtm"
@@ -73,3 +74,11 @@ type peeked struct {
 }
 
 func (p peeked) Read(b []byte) (int, error) { return p.reader.Read(b) }
+
+// SyscallConn lets pgwire ask whether a client has left.
+func (p peeked) SyscallConn() (syscall.RawConn, error) {
+	if socket, ok := p.Conn.(syscall.Conn); ok {
+		return socket.SyscallConn()
+	}
+	return nil, errors.ErrUnsupported
+}

@@ -5,11 +5,13 @@ import (
 
 	"drupe/pkg/catalog"
 	"drupe/pkg/fault"
+	"drupe/pkg/lock"
 	"drupe/pkg/session/settings"
 	"drupe/pkg/snapshot"
 	"drupe/pkg/sql/bind"
 	"drupe/pkg/sql/exec"
 	"drupe/pkg/store"
+	"drupe/pkg/table"
 	"drupe/pkg/xact"
 )
 
@@ -20,6 +22,9 @@ type Host struct {
 	Catalog *catalog.Catalog
 	View    func(name string) (*bind.ViewSource, bool)
 	Inject  func(ctx context.Context, dbid int, r fault.Request) (string, error)
+
+	Sessions *Registry
+	Locks    func(ctx context.Context) ([]lock.NodeStatus, error)
 }
 
 // Transactor is the part of a session's transactions that differs between the
@@ -33,8 +38,22 @@ type Transactor interface {
 	ReleaseSnapshots()
 	// Connect sets the Storage and the Cluster of a run.
 	Connect(r *Run)
+	// ConnectLatest does so with a snapshot of this moment, for that run alone.
+	ConnectLatest(r *Run)
+	// Gxid returns the transaction's, assigning one if need be. It is zero in utility mode.
+	Gxid() snapshot.Gxid
+
 	// ChangeCatalog makes a change on every node that the session stands for.
 	ChangeCatalog(r *Run, change catalog.Change) error
+	// BuildIndex, Vacuum and Checkpoint work on all of those nodes too.
+	BuildIndex(r *Run, d *table.Descriptor, index int) error
+	Vacuum(r *Run, tables []*table.Descriptor) error
+	Checkpoint(r *Run) error
+
+	// These three do to the whole transaction what tx's methods do to its part.
+	Savepoint(tx *xact.Tx)
+	Release(tx *xact.Tx, depth int)
+	RollbackTo(tx *xact.Tx, depth int)
 	// Commit and Abort end the transaction whose part on the host is tx.
 	Commit(ctx context.Context, tx *xact.Tx, s *settings.Values) error
 	Abort(tx *xact.Tx, s *settings.Values)
@@ -53,3 +72,6 @@ type Run struct {
 	// may call it in place of waiting for the segments, and save a round trip.
 	Commit func() error
 }
+
+// Repeatable reports whether the run is under REPEATABLE READ.
+func (r *Run) Repeatable() bool { return r.Settings.Transaction.Isolation == settings.RepeatableRead }

@@ -68,7 +68,7 @@ func TestSees(t *testing.T) {
 	branches, err := distributedlog.Open(s)
 	s.Must(err)
 	v := View{
-		Own:         Stamp{Xid: 9, Command: 2},
+		Own: []Xid{9}, Command: 2,
 		Local:       Local{Xmax: 20, Running: []Xid{8, 9}},
 		Distributed: Distributed{Xmax: 110, Running: []Gxid{105}},
 		CLOG:        commits, DistributedLog: branches,

@@ -14,8 +14,8 @@ const (
 	Decisions      Space = 'e' // gxid → writers
 	Prepared       Space = 'f' // xid → prepared record
 	History        Space = 'h' // xid, command, row id → what that write replaced
+	Sequences      Space = 'q' // storage id → position
 	Storage        Space = 's' // storage id, then pkg/heap's or pkg/index's own
-	Sequences      Space = 's' // storage id → position
 )
 
 // Key returns the key of a number in the space.

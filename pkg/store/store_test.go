@@ -12,7 +12,7 @@ import (
 )
 
 func put(s *store.Store, n uint64, d store.Durability) {
-	storetest.Write(s, d, func(b store.Batch) { b.Set(store.Heap.Key(n), []byte("row")) })
+	storetest.Write(s, d, func(b store.Batch) { b.Set(store.Storage.Key(n), []byte("row")) })
 }
 
 func TestForceCoversEarlierWrites(t *testing.T) {
@@ -20,7 +20,7 @@ func TestForceCoversEarlierWrites(t *testing.T) {
 	survivors := func(want int) {
 		t.Helper()
 		after := storetest.AfterPowerLoss(t, s)
-		if got := storetest.Count(after, store.Heap); got != want {
+		if got := storetest.Count(after, store.Storage); got != want {
 			t.Errorf("%d writes survive, want %d", got, want)
 		}
 		if after.Position() < s.Position() {

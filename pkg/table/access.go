@@ -5,6 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"drupe/pkg/clog"
 	"drupe/pkg/heap"
 	"drupe/pkg/index"
 	"drupe/pkg/pgerror"
@@ -24,12 +25,14 @@ type Tables struct {
 	// A key's latch covers the look for a duplicate and the new entry that
 	// follows it. It comes before any page latch.
 	keyLatches [keyStripes]sync.Mutex
-	cleaned    atomic.Uint64
+	// settled is an xid below which every commit is seen by all, so that nothing
+	// under such a version matters. Vacuum raises it before it acts on it.
+	settled atomic.Uint64
 }
 
-// vacuumed returns the xid below which vacuum has undone every abort, and
-// dropped the history.
-func (t *Tables) vacuumed() snapshot.Xid { return snapshot.Xid(t.cleaned.Load()) }
+func (t *Tables) seenByAll(xid snapshot.Xid) bool {
+	return (xid == snapshot.Frozen || uint64(xid) < t.settled.Load()) && t.Xacts.Status(xid) == clog.Committed
+}
 
 // Access is one statement's way to them.
 type Access struct {

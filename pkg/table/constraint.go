@@ -29,6 +29,13 @@ func (d *Descriptor) CheckNotNull(rows *vector.Batch, style *types.Style) (row i
 	return row, e.WithDetail("Failing row contains (%s).", describeRow(rows, row, style))
 }
 
+// CheckViolation returns the error for a row that breaks a CHECK constraint.
+func (d *Descriptor) CheckViolation(name string, rows *vector.Batch, row int, style *types.Style) error {
+	e := pgerror.New(pgerror.CheckViolation, `new row for relation "%s" violates check constraint "%s"`, d.Name, name)
+	e.Table, e.Constraint = d.Name, name
+	return e.WithDetail("Failing row contains (%s).", describeRow(rows, row, style))
+}
+
 func describeRow(rows *vector.Batch, row int, style *types.Style) string {
 	const maxShownBytes = 64
 	fields := make([]string, len(rows.Columns))

@@ -3,6 +3,8 @@
 package table
 
 import (
+	"slices"
+
 	"drupe/pkg/heap"
 	"drupe/pkg/snapshot"
 	"drupe/pkg/types"
@@ -119,4 +121,20 @@ func (d *Descriptor) Storages() []heap.StorageID {
 		ids = append(ids, x.Storage)
 	}
 	return ids
+}
+
+// Position returns the position of the column with an id, or -1.
+func (d *Descriptor) Position(id heap.ColumnID) int {
+	return slices.IndexFunc(d.Columns, func(c Column) bool { return c.ID == id })
+}
+
+// Clone returns a copy whose columns, indexes, checks and keys can be changed.
+func (d *Descriptor) Clone() *Descriptor {
+	c := *d
+	c.Columns, c.Indexes, c.Checks = slices.Clone(d.Columns), slices.Clone(d.Indexes), slices.Clone(d.Checks)
+	c.Policy.Key = slices.Clone(d.Policy.Key)
+	for i := range c.Indexes {
+		c.Indexes[i].Key = slices.Clone(c.Indexes[i].Key)
+	}
+	return &c
 }

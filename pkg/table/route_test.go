@@ -22,7 +22,7 @@ func series(kind types.Kind, n int) *vector.Batch {
 }
 
 func routerFor(d Distribution, segments int, key ...int) *Router {
-	return NewRouter(&Descriptor{Policy: Policy{d, key}}, segments)
+	return NewRouter(&Descriptor{Policy: Policy{Distribution: d, Key: key}}, segments)
 }
 
 func sizes(routes []vector.Selection) (n []int) {

@@ -15,6 +15,9 @@ import (
 // are positions of unique indexes. With forUpdate it locks the row that it
 // conflicts with.
 func (w *Writer) Upsert(rows *vector.Batch, row int, arbiters []int, forUpdate bool) (*Conflict, error) {
+	if err := w.lockTable(); err != nil {
+		return nil, err
+	}
 	for x := range w.indexes {
 		w.entries.add(w, x, rows, row, 0)
 	}

@@ -36,7 +36,8 @@ type Vacuum struct {
 	// find returns the committed table with a storage, or nil.
 	find func(heap.StorageID) *Descriptor
 
-	mu     sync.Mutex // one round at a time
+	mu     sync.Mutex   // one round at a time
+	done   snapshot.Xid // the history below it has been followed
 	dirty  map[heap.PageNumber]dirt
 	seeded bool // dirty includes what was loose when the node started
 }
@@ -47,9 +48,11 @@ type dirt struct {
 	last    time.Time
 }
 
-// NewVacuum returns the node's vacuum.
-func NewVacuum(t *Tables, find func(heap.StorageID) *Descriptor) *Vacuum {
-	return &Vacuum{tables: t, find: find, dirty: map[heap.PageNumber]dirt{}}
+// NewVacuum returns the node's vacuum, before anything writes.
+func NewVacuum(t *Tables, find func(heap.StorageID) *Descriptor) (*Vacuum, error) {
+	oldest, err := t.Heap.OldestWrite(t.Xacts.Snapshot().Xmax)
+	t.settled.Store(uint64(oldest))
+	return &Vacuum{tables: t, find: find, done: oldest, dirty: map[heap.PageNumber]dirt{}}, err
 }
 
 // Run vacuums in the background until ctx ends.
@@ -84,9 +87,7 @@ func (v *Vacuum) Round(ctx context.Context, thorough []heap.StorageID) error {
 		if d.writes < repackWrites && (d.writes < coldRepackWrites || time.Since(d.last) < coldAfter) && !slices.Contains(thorough, d.storage) {
 			continue
 		}
-		err := v.edit(ctx, d.storage, func(e *editor) error {
-			return e.Repack(number, func(xid snapshot.Xid) bool { return xid < e.settled })
-		})
+		err := v.edit(ctx, d.storage, func(e *editor) error { return e.Repack(number, e.seenByAll) })
 		if err == nil {
 			delete(v.dirty, number)
 		} else if !errors.Is(err, errBusy) {
@@ -119,10 +120,11 @@ func (v *Vacuum) soil(id heap.StorageID, row heap.RowID) {
 
 func (v *Vacuum) followHistory(ctx context.Context) error {
 	t := v.tables
-	from, to := t.vacuumed(), t.Xacts.Settled()
+	from, to := v.done, t.Xacts.Settled()
 	if from >= to {
 		return nil
 	}
+	t.settled.Store(max(t.settled.Load(), uint64(to)))
 	var chores []heap.Write
 	size, found := 0, false
 	err := t.Heap.EachWrite(from, to, func(w heap.Write) error {
@@ -136,10 +138,10 @@ func (v *Vacuum) followHistory(ctx context.Context) error {
 			return ctx.Err()
 		}
 		defer func() { chores, size = nil, 0 }()
-		return v.do(ctx, chores, to)
+		return v.do(ctx, chores)
 	})
 	if err == nil {
-		err = v.do(ctx, chores, to)
+		err = v.do(ctx, chores)
 	}
 	if err != nil {
 		return err
@@ -147,21 +149,18 @@ func (v *Vacuum) followHistory(ctx context.Context) error {
 	if found {
 		t.Heap.DropHistory(from, to)
 	}
-	t.cleaned.Store(uint64(to))
+	v.done = to
 	return nil
 }
 
 // do sorts the chores, so that each row is visited once however often it was written.
-func (v *Vacuum) do(ctx context.Context, chores []heap.Write, settled snapshot.Xid) error {
+func (v *Vacuum) do(ctx context.Context, chores []heap.Write) error {
 	slices.SortFunc(chores, func(a, b heap.Write) int {
 		return cmp.Or(cmp.Compare(a.Row, b.Row), cmp.Compare(b.Kind, a.Kind))
 	})
 	for len(chores) > 0 {
 		n := leading(chores, func(w heap.Write) bool { return w.Row.Page() == chores[0].Row.Page() })
-		err := v.edit(ctx, chores[0].Storage, func(e *editor) error {
-			e.settled = settled
-			return e.clean(chores[:n])
-		})
+		err := v.edit(ctx, chores[0].Storage, func(e *editor) error { return e.clean(chores[:n]) })
 		if err != nil {
 			return err
 		}

@@ -6,7 +6,6 @@ import (
 	"drupe/pkg/clog"
 	"drupe/pkg/heap"
 	"drupe/pkg/index"
-	"drupe/pkg/snapshot"
 	"drupe/pkg/vector"
 )
 
@@ -19,13 +18,10 @@ type editor struct {
 	table   heap.Table
 	indexes []index.Index
 	one     *vector.Batch // holds the version last read
-	// settled is an xid below which every commit is seen by all, so that nothing
-	// under such a version matters. A stale one only costs time.
-	settled snapshot.Xid
 }
 
 func (t *Tables) newEditor(d *Descriptor) editor {
-	e := editor{Tables: t, d: d, table: d.stored(), indexes: make([]index.Index, len(d.Indexes)), settled: t.vacuumed()}
+	e := editor{Tables: t, d: d, table: d.stored(), indexes: make([]index.Index, len(d.Indexes))}
 	e.Editor = t.Heap.NewEditor(e.table)
 	for i := range e.indexes {
 		e.indexes[i] = d.index(i)
@@ -64,12 +60,12 @@ func (e *editor) eachLiveKey(row heap.RowID, v heap.Version, found bool, visit f
 		if e.Xacts.Status(v.Stamp.Xid) == clog.Aborted {
 			continue
 		}
-		if err := e.eachKey(row, v, visit); err != nil || v.Stamp.Xid < e.settled {
+		if err := e.eachKey(row, v, visit); err != nil || e.seenByAll(v.Stamp.Xid) {
 			return err
 		}
 	}
 	if errors.Is(err, heap.ErrNoHistory) {
-		return nil // vacuum has moved on since settled was read
+		return nil // vacuum has just moved on
 	}
 	return err
 }

@@ -20,6 +20,7 @@ type Writer struct {
 	entries  entries // for versions that are in the heap already
 	result   Result
 	oldKey   []byte
+	locked   bool // the table
 }
 
 // Writer returns a writer. The transaction gets no xid until a row is written.
@@ -35,7 +36,22 @@ func (w *Writer) heapInserter() *heap.Inserter {
 }
 
 // Insert adds rows, which are all stored and checked once Flush has returned.
-func (w *Writer) Insert(rows *vector.Batch) error { return w.heapInserter().Insert(rows) }
+func (w *Writer) Insert(rows *vector.Batch) error {
+	if err := w.lockTable(); err != nil {
+		return err
+	}
+	return w.heapInserter().Insert(rows)
+}
+
+// lockTable is needed although the QD has its own lock: a branch can outlive
+// that, and utility mode does not see it.
+func (w *Writer) lockTable() error {
+	if w.locked {
+		return nil
+	}
+	w.locked = true
+	return w.a.Tx.Lock(w.a.Ctx, lock.Lock{Object: lock.Table(w.d.OID), Mode: lock.RowExclusive})
+}
 
 // Flush ends a run of Inserts.
 func (w *Writer) Flush() error {
@@ -132,6 +148,11 @@ func (w *Writer) Lock(ids []int64, mode lock.Mode, p lock.Policy) (*Result, erro
 
 // each locks the rows in turn, and acts on those that are still as the caller knows them.
 func (w *Writer) each(ids []int64, known Claim, c claim, act func(i int, row heap.RowID, v heap.Version) error) (*Result, error) {
+	if c.writing {
+		if err := w.lockTable(); err != nil {
+			return nil, err
+		}
+	}
 	defer w.Release()
 	r := &w.result
 	r.Done, r.Changed = emptied(r.Done), emptied(r.Changed)

@@ -140,6 +140,7 @@ func (t *Table) Erase(b store.Batch, xids []clog.Xid) {
 	for _, xid := range xids {
 		if t.files[xid] {
 			t.store.Must(t.fs.Remove(t.path(xid)))
+			t.store.Must(store.SyncDir(t.fs, t.dir))
 			delete(t.files, xid)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	first  = Record{Xid: 0x1A, Gxid: 7, Prepared: time.UnixMicro(1_700_000_000_000_001), Locks: []Lock{{16384, 3}, {1 << 40, 8}}}
+	first  = Record{Xid: 0x1A, Gxid: 7, Prepared: time.UnixMicro(1_700_000_000_000_001), Subxids: []clog.Xid{0x1C}, Locks: []Lock{{Table: 16384, Mode: 3}, {Kind: 2, ID: 1 << 40, Mode: 8}}}
 	second = Record{Xid: 0x1B, Gxid: 6, Prepared: time.UnixMicro(1_700_000_000_000_002)}
 )
 

@@ -11,6 +11,8 @@ SELECT distributed_xid, state FROM gp_distributed_xacts;
 0U: CHECKPOINT;
 !ls seg0/pg_twophase
 !ls seg1/pg_twophase
+CHECKPOINT;
+!ls seg1/pg_twophase
 -- The commit removes it.
 SELECT gp_inject_fault('dtm_broadcast_prepare', 'reset', 1);
 1<:
