@@ -56,6 +56,7 @@ linters:
         dispatch: {deny: [pkg: drupe/pkg/dispatch], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql,catalog,cdbtm,dispatch}/**"]}
         # storage
         table: {deny: [pkg: drupe/pkg/table], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql,catalog,cdbtm,dispatch,table}/**"]}
+        sequence: {deny: [pkg: drupe/pkg/sequence], files: ["!$test", "**/pkg/{heap,index,xact,lock,snapshot,twophase,distributedlog,clog,store,vector,types,fault,pgerror}/**"]}
         heap: {deny: [pkg: drupe/pkg/heap], files: ["!$test", "**/pkg/{index,xact,lock,snapshot,twophase,distributedlog,clog,store,vector,types,fault,pgerror}/**"]}
         index: {deny: [pkg: drupe/pkg/index], files: ["!$test", "**/pkg/{xact,lock,snapshot,twophase,distributedlog,clog,store,vector,types,fault,pgerror}/**"]}
         # transactions

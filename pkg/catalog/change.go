@@ -1,9 +1,8 @@
 package catalog
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
+	"slices"
 
 	"drupe/pkg/heap"
 	"drupe/pkg/lock"
@@ -13,45 +12,67 @@ import (
 	"drupe/pkg/xact"
 )
 
-// Change is what one statement does to the catalog, alike on every node. A
-// table that is altered is in both lists.
+// Change is one step of a statement, alike on every node. A relation that is
+// altered is in both lists.
 type Change struct {
-	Remove []string
-	Add    []*table.Descriptor
+	Remove []types.OID
+	Add    []Relation
 }
 
 // draft is a transaction's changes.
 type draft struct {
-	tables tables
-	// One of these lists is garbage when the transaction ends.
-	created, dropped []heap.StorageID
+	directory
+	// touched is the storage of all that was removed or added, even if that was
+	// rolled back. At the end, what no committed relation has of it is garbage.
+	touched map[heap.StorageID]bool
 }
 
-// Apply makes a change on this node, in the transaction and as the statement of a.
+// Apply makes a change on this node, in the transaction and as the statement of
+// a. On the QD, the caller has locked what it removes, in a mode that conflicts
+// with itself.
 func (c *Catalog) Apply(ctx context.Context, a *table.Access, change Change) error {
-	w := a.Writer(&ownTable)
-	for _, name := range change.Remove {
-		old, err := c.Lock(ctx, a.Tx, name, lock.AccessExclusive)
-		if err != nil {
-			return err
+	var freed []string
+	for _, oid := range change.Remove {
+		if c.onSegment {
+			if err := a.Tx.Lock(ctx, lock.Lock{Object: lock.Table(oid), Mode: lock.AccessExclusive}); err != nil {
+				return err
+			}
 		}
-		if old == nil {
+		old := c.entry(a.Tx, oid)
+		if old.OID() == 0 {
 			continue // on this node, it was dropped in utility mode
 		}
-		if err := w.Delete(c.find(a.Tx, name).row); err != nil {
+		if err := deleteRow(a, old.row); err != nil {
 			return err
 		}
-		c.note(a.Tx, name, old, entry{})
+		c.note(a.Tx, old.Relation, entry{})
+		freed = append(freed, old.Names()...)
 	}
-	for _, d := range change.Add {
-		if taken, err := c.Reserve(ctx, a.Tx, d.Name); taken || err != nil {
-			return cmp.Or[error](err, Exists(d.Name))
+	for _, r := range change.Add {
+		if err := c.claim(ctx, a.Tx, r.Names(), freed); err != nil {
+			return err
 		}
-		encoded, err := json.Marshal(d)
+		row, err := insertRow(a, r)
 		if err != nil {
 			return err
 		}
-		c.note(a.Tx, d.Name, nil, entry{d, w.InsertLoose(types.Value{Bytes: encoded})})
+		c.note(a.Tx, r, entry{r, row})
+	}
+	return nil
+}
+
+// claim reserves names. Those just freed need no lock: others still find them taken.
+func (c *Catalog) claim(ctx context.Context, tx *xact.Tx, names, freed []string) (err error) {
+	for i, name := range names {
+		taken := slices.Contains(names[:i], name) || c.Find(tx, name).OID() != 0
+		if !taken && !slices.Contains(freed, name) {
+			if taken, err = c.Reserve(ctx, tx, name); err != nil {
+				return err
+			}
+		}
+		if taken {
+			return Exists(name)
+		}
 	}
 	return nil
 }
@@ -59,10 +80,10 @@ func (c *Catalog) Apply(ctx context.Context, a *table.Access, change Change) err
 // Reserve reports whether a name is taken. If it is not, nobody else can take
 // it before tx ends.
 func (c *Catalog) Reserve(ctx context.Context, tx *xact.Tx, name string) (taken bool, err error) {
-	if c.Find(tx, name) == nil {
+	if c.Find(tx, name).OID() == 0 {
 		err = tx.Lock(ctx, lock.Lock{Object: lock.Name(name), Mode: lock.AccessExclusive})
 	}
-	return c.Find(tx, name) != nil, err
+	return c.Find(tx, name).OID() != 0, err
 }
 
 // Exists is the error for a name that is taken.
@@ -70,23 +91,25 @@ func Exists(name string) *pgerror.Error {
 	return pgerror.New(pgerror.DuplicateTable, `relation "%s" already exists`, name)
 }
 
-// note adds to tx's draft that a name has lost one table, or gained one, or both.
-func (c *Catalog) note(tx *xact.Tx, name string, old *table.Descriptor, now entry) {
+// note adds to tx's draft that r has come as e, or has gone if e is zero.
+func (c *Catalog) note(tx *xact.Tx, r Relation, e entry) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	d := c.drafts[tx]
 	if d == nil {
-		d = &draft{tables: tables{}}
+		d = &draft{newDirectory(), map[heap.StorageID]bool{}}
 		c.drafts[tx] = d
 		tx.OnEnd(func(committed bool) { c.end(tx, committed) })
 	}
-	d.tables[name] = now
-	if old != nil {
-		d.dropped = append(d.dropped, old.Storage)
+	for _, id := range r.storages() {
+		d.touched[id] = true
 	}
-	if now.Descriptor != nil {
-		d.created = append(d.created, now.Storage)
-	}
+	undo := d.put(r, e)
+	tx.OnRollback(func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		undo()
+	})
 }
 
 func (c *Catalog) end(tx *xact.Tx, committed bool) {
@@ -94,16 +117,17 @@ func (c *Catalog) end(tx *xact.Tx, committed bool) {
 	defer c.mu.Unlock()
 	d := c.drafts[tx]
 	delete(c.drafts, tx)
-	garbage := d.created
 	if committed {
-		c.committed.merge(d.tables)
-		garbage = d.dropped
+		c.committed.merge(d.directory)
 	}
-	if len(garbage) > 0 {
-		c.xacts.AfterSync(func() {
-			for _, id := range garbage {
-				c.heap.Drop(id)
-			}
-		})
+	for id := range d.touched {
+		if _, kept := c.committed.byStorage[id]; !kept {
+			c.xacts.AfterSync(func() { c.drop(id) })
+		}
 	}
+}
+
+func (c *Catalog) drop(id heap.StorageID) {
+	c.heap.Drop(id)
+	c.Counters.Drop(id)
 }

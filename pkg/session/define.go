@@ -2,35 +2,76 @@ package session
 
 import (
 	"drupe/pkg/catalog"
+	"drupe/pkg/pgerror"
+	"drupe/pkg/snapshot"
 	"drupe/pkg/sql/bind"
 	"drupe/pkg/sql/ddl"
+	"drupe/pkg/sql/exec"
+	"drupe/pkg/sql/plan"
+	"drupe/pkg/table"
 )
 
-func (s *Session) define(p *portal, st bind.Definition) (err error) {
+func (s *Session) define(p *portal, st bind.Definition) error {
 	p.tag = st.Tag()
 	if err := s.checkWritable(p.tag); err != nil {
 		return err
 	}
-	env := ddl.Env{Ctx: p.run.Context, Catalog: s.host.Catalog, Tx: s.tx.local, Notice: s.notice}
-	var change catalog.Change
-	switch st := st.(type) {
-	case *bind.CreateTable:
-		change, err = env.CreateTable(st)
-	case *bind.DropTable:
-		change, err = env.DropTable(st)
-	case *bind.Truncate:
-		change, err = env.Truncate(st)
+	for _, n := range p.planned.Notices {
+		s.notice(n)
 	}
+	return ddl.Env{Session: definer{s, p.run}, Expr: &p.run.Env.Env, Catalog: s.host.Catalog, Tx: s.tx.local}.Define(st)
+}
+
+// definer takes the steps of a definition: it is a ddl.Session.
+type definer struct {
+	s   *Session
+	run Run
+}
+
+// step returns the run of a new command. Its snapshot is later than the
+// statement's locks, so it shows the rows of any writer that was waited for.
+func (d definer) step() (*Run, error) {
+	r := d.run
+	var err error
+	r.Commit = nil
+	r.Command, err = d.s.nextCommand()
+	d.s.transactor.ConnectLatest(&r)
+	return &r, err
+}
+
+func (d definer) ChangeCatalog(change catalog.Change) error {
+	r, err := d.step()
 	if err != nil {
 		return err
 	}
-	if p.tag != "CREATE TABLE" || len(change.Add) > 0 { // one that is skipped chose no key
-		for _, n := range p.planned.Notices {
-			s.notice(n)
-		}
-	}
-	if len(change.Add)+len(change.Remove) == 0 {
-		return nil
-	}
-	return s.transactor.ChangeCatalog(&p.run, change)
+	return d.s.transactor.ChangeCatalog(r, change)
 }
+
+func (d definer) BuildIndex(t *table.Descriptor, index int) error {
+	r, err := d.step()
+	if err != nil {
+		return err
+	}
+	return d.s.transactor.BuildIndex(r, t, index)
+}
+
+func (d definer) Run(st bind.Statement) (gaveRow bool, err error) {
+	p, err := plan.Build(st, 0, d.s.transactor.Segments())
+	if err != nil {
+		return false, err
+	}
+	r, err := d.step()
+	if err != nil {
+		return false, err
+	}
+	program := exec.Compile(p.Root)
+	defer program.Close()
+	if err := program.Start(&r.Env); err != nil {
+		return false, err
+	}
+	rows, err := program.Next()
+	return rows != nil, err
+}
+
+func (d definer) Gxid() snapshot.Gxid     { return d.s.transactor.Gxid() }
+func (d definer) Notice(n *pgerror.Error) { d.s.notice(n) }

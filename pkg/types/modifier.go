@@ -167,3 +167,26 @@ func intervalTypmod(mods []int32) (int32, error) {
 	}
 	return mods[0]<<16 | anyPrecision, nil
 }
+
+// Widens reports whether every value of one type is stored, ordered and hashed
+// the same after a cast to another.
+func Widens(from, to Type, style *Style) bool {
+	both := func(a, b Kind) bool { return (from.Kind == a || from.Kind == b) && (to.Kind == a || to.Kind == b) }
+	switch {
+	case from.Kind != to.Kind && !both(Text, Varchar) && (!both(Timestamp, Timestamptz) || style.Zone.String() != "UTC"):
+		return false
+	case to.Mod == 0 || to.Mod == from.Mod:
+		return true
+	case from.Mod == 0 || to.Mod < from.Mod:
+		return false
+	case to.Kind == Numeric:
+		_, fromScale := from.precisionAndScale()
+		_, toScale := to.precisionAndScale()
+		return fromScale == toScale
+	case to.Kind == Interval:
+		fromFields, _ := from.fieldsAndPrecision()
+		toFields, _ := to.fieldsAndPrecision()
+		return fromFields == toFields
+	}
+	return to.Kind != Bpchar // which would get more padding
+}

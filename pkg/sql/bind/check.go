@@ -8,6 +8,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/table"
 	"drupe/pkg/types"
@@ -41,7 +42,36 @@ func storedCheck(t *table.Descriptor, c table.Check, style *types.Style) (*expr.
 	for i, column := range t.Columns {
 		columns[i] = Column{strconv.Itoa(int(column.ID)), column.Type}
 	}
-	return bindStored(c.Expression, fmt.Sprintf(`check constraint "%s"`, c.Name), style, func(b *binder, n *pg.Node) (*expr.Expr, error) {
+	b := &binder{typer: expr.Typer{Style: style}}
+	return b.stored(c.Expression, fmt.Sprintf(`check constraint "%s"`, c.Name), func(b *binder, n *pg.Node) (*expr.Expr, error) {
 		return b.newScope(newRelation(t.Name, columns)).scalar(inCheck).condition("CHECK", n)
 	})
+}
+
+// checkText binds a new CHECK, and returns the text to store and the columns that it uses.
+func (e *editor) checkText(n *pg.Constraint) (text string, columns []int, err error) {
+	var s *scope
+	read := func(b *binder, n *pg.Node) (*expr.Expr, error) {
+		s = b.newScope(tableRelation(e.t)).scalar(inCheck)
+		return s.condition("CHECK", n)
+	}
+	condition, err := read(e.binder, n.RawExpr)
+	if err != nil {
+		return "", nil, err
+	}
+	if expr.NeedsSession(condition) { // segments check the rows that they update
+		return "", nil, unsupported(n.Location, "a CHECK that depends on the session or on a sequence")
+	}
+	respell, _, err := e.freezeLiterals(n.RawExpr, read)
+	if err != nil {
+		return "", nil, err
+	}
+	for _, r := range s.references {
+		if r.column.Index >= len(e.t.Columns) {
+			return "", nil, errorAt(r.offset, pgerror.InvalidColumnReference,
+				`system column "%s" reference in check constraint is invalid`, segmentColumn)
+		}
+		respell[int(r.offset)] = fmt.Sprintf(`"%d"`, e.t.Columns[r.column.Index].ID)
+	}
+	return e.parsed.CheckText(int(n.Location), respell), columnsIn(condition), nil
 }

@@ -1,8 +1,5 @@
 package bind
 
-// Nothing can depend on a table and no table owns a sequence, so CASCADE and
-// RESTART IDENTITY change nothing.
-
 import (
 	"cmp"
 	"slices"
@@ -12,52 +9,96 @@ import (
 	"drupe/pkg/pgerror"
 )
 
-func (b *binder) dropTable(n *pg.DropStmt) (*DropTable, error) {
-	drop := &DropTable{IfExists: n.MissingOk}
+// Missing is the error of a DROP that finds no relation of the kind.
+func (k RelationKind) Missing(name string) *pgerror.Error {
+	code := pgerror.UndefinedTable
+	if k == IndexKind {
+		code = pgerror.UndefinedObject
+	}
+	return pgerror.New(code, `%s "%s" does not exist`, k, name)
+}
+
+// Mismatch is the error for a relation that is not of the kind.
+func (k RelationKind) Mismatch(name string) *pgerror.Error {
+	return pgerror.New(pgerror.WrongObjectType, `"%s" is not %s`, name, k.WithArticle())
+}
+
+// WithArticle returns the kind after "a" or "an".
+func (k RelationKind) WithArticle() string {
+	if k == IndexKind {
+		return "an " + string(k)
+	}
+	return "a " + string(k)
+}
+
+// Skipping turns an error into the notice of IF EXISTS or IF NOT EXISTS.
+func Skipping(reason *pgerror.Error) *pgerror.Error {
+	code := pgerror.SuccessfulCompletion
+	if reason.Code == pgerror.DuplicateTable || reason.Code == pgerror.DuplicateColumn {
+		code = reason.Code
+	}
+	return pgerror.New(code, "%s, skipping", reason.Message).WithSeverity(pgerror.Notice)
+}
+
+// rangeVar reads the parts of a relation's name.
+func rangeVar(parts []string) (*pg.RangeVar, error) {
+	r := &pg.RangeVar{Relname: parts[len(parts)-1], Location: nowhere}
+	if len(parts) > 2 {
+		return nil, crossDatabase(nowhere)
+	}
+	if len(parts) == 2 {
+		r.Schemaname = parts[0]
+	}
+	return r, nil
+}
+
+func (b *binder) drop(kind RelationKind, n *pg.DropStmt) (*Drop, error) {
+	if n.Concurrent {
+		return nil, pgerror.Unsupported("DROP INDEX CONCURRENTLY")
+	}
+	drop := &Drop{
+		tagged: tagged("DROP " + kind.Keyword()), Kind: kind,
+		IfExists: n.MissingOk, Cascade: n.Behavior == pg.DropBehavior_DROP_CASCADE,
+	}
 	for _, object := range n.Objects {
-		parts := words(object.GetList().Items)
-		if len(parts) > 2 {
-			return nil, crossDatabase(nowhere)
-		}
-		r := &pg.RangeVar{Relname: parts[len(parts)-1]}
-		if len(parts) == 2 {
-			r.Schemaname = parts[0]
-		}
-		if b.view(r) != nil {
-			return nil, notTable(r)
-		}
-		if mayBeTable(r) {
+		r, err := rangeVar(words(object.GetList().Items))
+		switch {
+		case err != nil:
+			return nil, err
+		case b.view(r) != nil:
+			return nil, kind.Mismatch(r.Relname)
+		case mayBeTable(r):
 			drop.Names = appendNew(drop.Names, r.Relname)
 			continue
 		}
-		missing := cmp.Or(checkSchema(r.Schemaname), pgerror.New(pgerror.UndefinedTable, `table "%s" does not exist`, r.Relname))
+		missing := cmp.Or(checkSchema(r.Schemaname), kind.Missing(r.Relname))
 		if !n.MissingOk {
 			return nil, missing
 		}
-		b.notify(pgerror.New(pgerror.SuccessfulCompletion, "%s, skipping", missing.Message))
+		b.notify(Skipping(missing))
 	}
 	return drop, nil
 }
 
 func (b *binder) truncate(n *pg.TruncateStmt) (*Truncate, error) {
-	truncate := &Truncate{}
+	truncate := &Truncate{tagged: "TRUNCATE TABLE", RestartIdentity: n.RestartSeqs}
 	for _, item := range n.Relations {
-		switch r := item.GetRangeVar(); {
-		case r.Catalogname != "":
-			return nil, crossDatabase(r.Location)
-		case b.view(r) != nil:
-			return nil, notTable(r)
-		case !mayBeTable(r):
-			return nil, cmp.Or(checkSchema(r.Schemaname), undefinedRelation(r))
-		default:
-			truncate.Names = appendNew(truncate.Names, r.Relname)
+		r := item.GetRangeVar()
+		if err := b.checkName(TableKind, r); err != nil {
+			return nil, err
 		}
+		truncate.Names = appendNew(truncate.Names, r.Relname)
 	}
 	return truncate, nil
 }
 
-func notTable(r *pg.RangeVar) error {
-	return pgerror.New(pgerror.WrongObjectType, `"%s" is not a table`, r.Relname)
+// checkName refuses a name that no user's relation can have.
+func (b *binder) checkName(kind RelationKind, r *pg.RangeVar) error {
+	isView, err := b.isView(r)
+	if isView {
+		return kind.Mismatch(r.Relname)
+	}
+	return err
 }
 
 func appendNew(names []string, name string) []string {

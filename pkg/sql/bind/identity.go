@@ -4,9 +4,12 @@ package bind
 // It differs only in who may give the column another value. COPY always may.
 
 import (
+	"cmp"
+
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"drupe/pkg/pgerror"
+	"drupe/pkg/sequence"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/table"
 )
@@ -35,4 +38,88 @@ func checkAssignable(c table.Column) error {
 func generatedAlways(c table.Column, format string) *pgerror.Error {
 	return pgerror.New(pgerror.GeneratedAlways, format, c.Name).
 		WithDetail(`Column "%s" is an identity column defined as GENERATED ALWAYS.`, c.Name)
+}
+
+var identities = map[string]table.Identity{"a": table.IdentityAlways, "d": table.IdentityByDefault}
+
+func checkIdentityType(c table.Column) error {
+	if !sequence.Counts(c.Type.Kind) {
+		return pgerror.New(pgerror.InvalidParameterValue, "identity column type must be smallint, integer, or bigint")
+	}
+	return nil
+}
+
+// identityOptions reads the options of an identity's sequence, and one more that the caller names.
+func identityOptions(list []*pg.Node, own string) (sequence.Options, *pg.Node, error) {
+	var argument *pg.Node
+	for _, item := range list {
+		switch option := item.GetDefElem(); option.Defname {
+		case "as", "owned_by": // the column settles both
+			return sequence.Options{}, nil, redundantOption(option)
+		case own:
+			argument = option.Arg
+		}
+	}
+	o, err := sequenceOptions(list, own)
+	return o.Options, argument, err
+}
+
+func (e *editor) addIdentity(c *table.Column, n *pg.Constraint) error {
+	options, name, err := identityOptions(n.Options, "sequence_name")
+	r := &pg.RangeVar{}
+	if err == nil && name != nil {
+		r, err = rangeVar(words(name.GetList().Items))
+	}
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(checkNewName(r), checkIdentityType(*c)); err != nil {
+		return err
+	}
+	c.Identity = identities[n.GeneratedWhen]
+	return e.number(c, r.Relname, options)
+}
+
+// makeIdentity is ALTER COLUMN ... ADD GENERATED.
+func (e *editor) makeIdentity(c *table.Column, n *pg.AlterTableCmd) error {
+	var problem string
+	switch {
+	case !c.NotNull:
+		problem = "must be declared NOT NULL before identity can be added"
+	case c.Identity != table.NoIdentity:
+		problem = "is already an identity column"
+	case c.Default != "":
+		problem = "already has a default value"
+	default:
+		return e.addIdentity(c, n.Def.GetConstraint())
+	}
+	return e.columnError(pgerror.ObjectNotInPrerequisiteState, c.Name, problem)
+}
+
+func (e *editor) notIdentity(c *table.Column) *pgerror.Error {
+	return e.columnError(pgerror.ObjectNotInPrerequisiteState, c.Name, "is not an identity column")
+}
+
+func (e *editor) alterIdentity(c *table.Column, n *pg.AlterTableCmd) error {
+	options, generated, err := identityOptions(n.Def.GetList().Items, "generated")
+	switch {
+	case err != nil:
+		return err
+	case c.Identity == table.NoIdentity:
+		return e.notIdentity(c)
+	case generated != nil:
+		c.Identity = identities[string(rune(generated.GetInteger().Ival))]
+	}
+	if options == (sequence.Options{}) {
+		return nil
+	}
+	return e.sequences.Alter(c.Sequences[0], options)
+}
+
+func (e *editor) dropIdentity(c *table.Column, n *pg.AlterTableCmd) error {
+	if c.Identity == table.NoIdentity {
+		return e.unless(n.MissingOk, e.notIdentity(c))
+	}
+	c.Identity, c.Default, c.Sequences = table.NoIdentity, "", nil
+	return nil
 }

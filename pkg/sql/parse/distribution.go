@@ -10,6 +10,7 @@ type Distribution struct {
 	Kind       table.Distribution
 	Key        []Name // if Kind is Hashed
 	start, end int
+	alters     bool // it follows the SET of an ALTER TABLE
 }
 
 // Name is an identifier and its byte offset in the text.
@@ -20,8 +21,8 @@ type Name struct {
 
 // distribution reads the clause that starts at first, the word DISTRIBUTED.
 // It returns nil, having read nothing, if that word is only a name.
-func (l *lexer) distribution(first token) (*Distribution, error) {
-	clause := &Distribution{start: first.start}
+func (l *lexer) distribution(first token, alters bool) (*Distribution, error) {
+	clause := &Distribution{start: first.start, alters: alters}
 	switch t := l.peek(); {
 	case l.spells(t, "by"):
 		clause.Kind = table.Hashed
@@ -40,10 +41,11 @@ func (l *lexer) distribution(first token) (*Distribution, error) {
 		}
 	}
 	clause.end = l.pos
-	if t := l.peek(); t.kind != endOfText && t.kind != semicolon && !l.spells(t, "partition") {
-		return nil, l.syntaxError(t)
+	t := l.peek()
+	if t.kind == endOfText || t.kind == semicolon || alters && t.kind == comma || l.spells(t, "partition") {
+		return clause, nil
 	}
-	return clause, nil
+	return nil, l.syntaxError(t)
 }
 
 func (l *lexer) distributionKey() ([]Name, error) {

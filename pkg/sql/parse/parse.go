@@ -38,7 +38,8 @@ func Parse(text string) ([]Statement, error) {
 		s := Statement{Tree: tree.Stmt, text: text[:end], start: start}
 		if len(clauses) > 0 && clauses[0].start < end {
 			s.Distribution, clauses = clauses[0], clauses[1:]
-			if s.Tree.GetCreateStmt() == nil && s.Tree.GetCreateTableAsStmt() == nil {
+			if s.Tree.GetCreateStmt() == nil && s.Tree.GetCreateTableAsStmt() == nil &&
+				s.Tree.GetAlterTableStmt().GetObjtype() != pg.ObjectType_OBJECT_TABLE {
 				l := lexer{text: text, pos: s.Distribution.start}
 				return nil, l.syntaxError(l.next())
 			}
@@ -57,6 +58,9 @@ func blank(text string, clauses []*Distribution) string {
 	for _, clause := range clauses {
 		for i := clause.start; i < clause.end; i++ {
 			blanked[i] = ' '
+		}
+		if clause.alters {
+			copy(blanked[clause.start:], "LOGGED") // a subcommand that changes nothing
 		}
 	}
 	return string(blanked)

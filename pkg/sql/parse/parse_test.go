@@ -30,7 +30,8 @@ func TestErrors(t *testing.T) {
 		"create table t (a int) distributed":             `42601 24 syntax error at or near "distributed"`,
 		"create table t () distributed by (é); selec":    `42601 40 syntax error at or near "selec"`,
 		"create index on t (a) distributed randomly":     `42601 23 syntax error at or near "distributed"`,
-		"alter table t set distributed randomly":         `0A000 19 ALTER TABLE ... SET DISTRIBUTED is not supported`,
+		"alter table t set distributed randomly x":       `42601 40 syntax error at or near "x"`,
+		"alter index t set distributed randomly":         `42601 19 syntax error at or near "distributed"`,
 
 		"select 1" + strings.Repeat(" ", maxBytes):     `54000 0 statement is too long`,
 		"select 1" + strings.Repeat(",1", maxTokens/2): `54000 0 statement is too long`,

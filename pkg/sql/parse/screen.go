@@ -42,9 +42,10 @@ func screen(text string) ([]*Distribution, error) {
 		clauses []*Distribution
 		verb    = semicolon // the statement's first token
 		hasBody bool        // a CREATE has got past its name
+		t, last token
 	)
 	for range maxTokens {
-		t := l.next()
+		last, t = t, l.next()
 		if !depth.add(t.kind) {
 			return nil, tooDeep().At(t.start)
 		}
@@ -60,14 +61,15 @@ func screen(text string) ([]*Distribution, error) {
 		case rightParen, wordAs:
 			hasBody = verb == wordCreate
 		case wordDistributed:
-			if len(depth.outer) > 0 || !hasBody && verb != wordAlter {
+			alters := verb == wordAlter && l.spells(last, "set")
+			if len(depth.outer) > 0 || !hasBody && !alters {
 				continue
 			}
-			switch clause, err := l.distribution(t); {
+			switch clause, err := l.distribution(t, alters); {
 			case err != nil:
 				return nil, err
-			case clause != nil && verb == wordAlter:
-				return nil, pgerror.Unsupported("ALTER TABLE ... SET DISTRIBUTED").At(t.start)
+			case clause != nil && alters: // a second one is left to the grammar to refuse
+				clauses, verb = append(clauses, clause), word
 			case clause != nil:
 				clauses, hasBody = append(clauses, clause), false
 			}

@@ -1,7 +1,6 @@
 package parse
 
 import (
-	"cmp"
 	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
@@ -57,32 +56,4 @@ func (s Statement) Command() Name {
 		words = append(words, strings.ToUpper(l.spelling(l.next())))
 	}
 	return Name{strings.Join(words, " "), offset}
-}
-
-// DefaultText returns the expression of the DEFAULT constraint that starts at
-// an offset. It stops at the end of the column's definition or at limit,
-// whichever comes first. Tokens are replaced as respell says, by their offsets.
-func (s Statement) DefaultText(offset, limit int, respell map[int]string) string {
-	l := lexer{text: s.text[:min(limit, len(s.text))], pos: offset}
-	for t := l.next(); t.kind != endOfText && !l.spells(t, "default"); {
-		t = l.next()
-	}
-	var text strings.Builder
-	for depth, end := 0, l.peek().start; ; end = l.pos {
-		t := l.next()
-		switch t.kind {
-		case leftParen, leftBracket:
-			depth++
-		case rightParen, rightBracket:
-			depth--
-		default:
-		}
-		if t.kind == endOfText || depth < 0 || depth == 0 && t.kind == comma {
-			return text.String()
-		}
-		if t.start > end {
-			text.WriteByte(' ')
-		}
-		text.WriteString(cmp.Or(respell[t.start], l.spelling(t)))
-	}
 }

@@ -1,0 +1,122 @@
+package bind
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"drupe/pkg/pgerror"
+	"drupe/pkg/sql/expr"
+	"drupe/pkg/table"
+	"drupe/pkg/vector"
+)
+
+// addColumn leaves the rows alone if they all get the same value.
+func (e *editor) addColumn(n *pg.AlterTableCmd) error {
+	definition := n.Def.GetColumnDef()
+	if columnIndex(e.t, definition.Colname) >= 0 {
+		return e.unless(n.MissingOk, e.columnError(pgerror.DuplicateColumn, definition.Colname, "already exists"))
+	}
+	constraints, err := e.defineColumn(definition)
+	if err != nil {
+		return err
+	}
+	c := &e.t.Columns[len(e.t.Columns)-1]
+	if expr.VolatilityOf(e.values[c.ID]) == expr.Volatile {
+		e.rewrite = true
+		return e.addConstraints(constraints)
+	}
+	value, err := expr.Compile(e.values[c.ID]).Scalar(e.env)
+	if err != nil {
+		return err
+	}
+	if !value.Null {
+		c.Missing = vector.AppendValue(nil, value)
+	}
+	return e.addConstraints(constraints)
+}
+
+// dropColumn also drops the indexes and checks that use the column.
+func (e *editor) dropColumn(n *pg.AlterTableCmd) error {
+	t, dropped := e.t, columnIndex(e.t, n.Name)
+	if dropped < 0 {
+		if err := refuseSystemColumn("drop", n.Name); err != nil {
+			return err
+		}
+		return e.unless(n.MissingOk, e.columnError(pgerror.UndefinedColumn, n.Name, "does not exist"))
+	}
+	e.cascade = e.cascade || n.Behavior == pg.DropBehavior_DROP_CASCADE
+	var kept []table.Check
+	for _, c := range t.Checks {
+		condition, err := storedCheck(t, c, e.typer.Style)
+		if err != nil {
+			return err
+		}
+		if !slices.Contains(columnsIn(condition), dropped) {
+			kept = append(kept, c)
+		}
+	}
+	t.Checks, t.Columns = kept, slices.Delete(t.Columns, dropped, dropped+1)
+	t.Indexes = slices.DeleteFunc(t.Indexes, func(x table.Index) bool { return covers(x, dropped) })
+	if slices.Contains(t.Policy.Key, dropped) {
+		t.Policy = table.Policy{Distribution: table.Random, Defaulted: true}
+	}
+	shift := func(position *int) {
+		if *position > dropped {
+			*position--
+		}
+	}
+	for i := range t.Policy.Key {
+		shift(&t.Policy.Key[i])
+	}
+	for _, x := range t.Indexes {
+		for i := range x.Key {
+			shift(&x.Key[i].Column)
+		}
+	}
+	return nil
+}
+
+func (e *editor) renameColumn(name, newName string) error {
+	i := columnIndex(e.t, name)
+	switch {
+	case i < 0:
+		return cmp.Or[error](refuseSystemColumn("rename", name), pgerror.New(pgerror.UndefinedColumn, `column "%s" does not exist`, name))
+	case columnIndex(e.t, newName) >= 0:
+		return e.columnError(pgerror.DuplicateColumn, newName, "already exists")
+	}
+	e.t.Columns[i].Name = newName
+	return checkColumnName(newName)
+}
+
+func (*editor) setNotNull(c *table.Column, _ *pg.AlterTableCmd) error {
+	c.NotNull = true
+	return nil
+}
+
+func (e *editor) dropNotNull(c *table.Column, _ *pg.AlterTableCmd) error {
+	switch key := slices.IndexFunc(e.t.Indexes, isPrimary); {
+	case c.Identity != table.NoIdentity:
+		return e.columnError(pgerror.SyntaxError, c.Name, "is an identity column")
+	case key >= 0 && covers(e.t.Indexes[key], e.t.Position(c.ID)):
+		return pgerror.New(pgerror.InvalidTableDefinition, `column "%s" is in a primary key`, c.Name)
+	}
+	c.NotNull = false
+	return nil
+}
+
+func (e *editor) alterDefault(c *table.Column, n *pg.AlterTableCmd) error {
+	if c.Identity != table.NoIdentity {
+		err := e.columnError(pgerror.SyntaxError, c.Name, "is an identity column")
+		if n.Def == nil {
+			err.WithHint("Use ALTER TABLE ... ALTER COLUMN ... DROP IDENTITY instead.")
+		}
+		return err
+	}
+	if c.Default, c.Sequences = "", nil; n.Def == nil {
+		return nil
+	}
+	return e.setDefault(c, n.Def, int32(e.parsed.Command().Offset), math.MaxInt32)
+}

@@ -1,0 +1,78 @@
+package bind
+
+import (
+	"cmp"
+	"slices"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"drupe/pkg/pgerror"
+	"drupe/pkg/table"
+	"drupe/pkg/types"
+)
+
+const maxIndexColumns = 32
+
+var missingIndexMethods = []string{"hash", "gist", "spgist", "gin", "brin", "bitmap"}
+
+func (b *binder) createIndex(n *pg.IndexStmt) (*CreateIndex, error) {
+	if err := cmp.Or(refuse(
+		feature{n.Concurrent, "CREATE INDEX CONCURRENTLY", nowhere},
+		feature{n.WhereClause != nil, "a partial index", location(n.WhereClause)},
+		feature{len(n.IndexIncludingParams) > 0, "INCLUDE", nowhere},
+		feature{n.NullsNotDistinct, "NULLS NOT DISTINCT", nowhere},
+		feature{slices.Contains(missingIndexMethods, n.AccessMethod), "an index USING " + n.AccessMethod, nowhere},
+	), b.checkName(TableKind, n.Relation), checkIndexStorage(n.TableSpace, n.Options, len(n.IndexParams))); err != nil {
+		return nil, err
+	}
+	if n.AccessMethod != "btree" {
+		return nil, undefinedMethod(n.AccessMethod)
+	}
+	edit := b.edit(func(e *editor) error {
+		x := table.Index{Name: n.Idxname, Unique: n.Unique}
+		for _, item := range n.IndexParams {
+			k, err := indexColumn(e.t, item.GetIndexElem())
+			if err != nil {
+				return err
+			}
+			x.Key = append(x.Key, k)
+		}
+		e.t.Indexes = append(e.t.Indexes, x)
+		return nil
+	})
+	return &CreateIndex{"CREATE INDEX", n.Idxname, n.Relation.Relname, n.IfNotExists, edit}, nil
+}
+
+// patternClasses order text bytewise, as every index here does.
+var patternClasses = map[string][]types.Kind{
+	"text_pattern_ops": {types.Text, types.Varchar}, "varchar_pattern_ops": {types.Text, types.Varchar},
+	"bpchar_pattern_ops": {types.Bpchar},
+}
+
+func indexColumn(t *table.Descriptor, n *pg.IndexElem) (table.IndexColumn, error) {
+	k := table.IndexColumn{Column: columnIndex(t, n.Name), Descending: n.Ordering == pg.SortByDir_SORTBY_DESC}
+	k.NullsFirst = n.NullsOrdering == pg.SortByNulls_SORTBY_NULLS_FIRST ||
+		n.NullsOrdering == pg.SortByNulls_SORTBY_NULLS_DEFAULT && k.Descending
+	switch {
+	case n.Expr != nil:
+		return k, unsupported(location(n.Expr), "an index on an expression")
+	case k.Column < 0 && checkColumnName(n.Name) != nil:
+		return k, pgerror.Unsupported("index creation on system columns")
+	case k.Column < 0:
+		return k, pgerror.New(pgerror.UndefinedColumn, `column "%s" does not exist`, n.Name)
+	}
+	switch kind := t.Columns[k.Column].Type.Kind; {
+	case len(n.Opclass) > 0 && (n.Opclassopts != nil || !slices.Contains(patternClasses[lastWord(n.Opclass)], kind)):
+		return k, pgerror.Unsupported(`operator class "%s"`, lastWord(n.Opclass))
+	case len(n.Collation) > 0:
+		return k, checkCollation(&pg.CollateClause{Collname: n.Collation, Location: nowhere}, kind)
+	}
+	return k, nil
+}
+
+func checkIndexStorage(tablespace string, options []*pg.Node, columns int) error {
+	if columns > maxIndexColumns {
+		return pgerror.New(pgerror.TooManyColumns, "cannot use more than %d columns in an index", maxIndexColumns)
+	}
+	return cmp.Or(checkTablespace(tablespace), checkHints(options, isIndexHint))
+}
