@@ -31,9 +31,15 @@ func (s *Session) start(p *portal, last bool) (err error) {
 		_, p.rows, err = s.show(st)
 	case *bind.Deallocate:
 		p.tag, err = s.deallocate(st.Name)
+	case *bind.LockTable:
+		p.tag, err = "LOCK TABLE", s.lockTables(st)
+	case *bind.Vacuum:
+		err = s.vacuum(p, st)
 	case *bind.Checkpoint:
 		p.tag = "CHECKPOINT"
-		s.host.Xacts.Checkpoint()
+		if err = s.open(p); err == nil {
+			err = s.transactor.Checkpoint(&p.run)
+		}
 	default:
 		if err := s.open(p); err != nil {
 			return err
@@ -49,16 +55,18 @@ func (s *Session) start(p *portal, last bool) (err error) {
 func (s *Session) startWithSnapshot(p *portal) error {
 	switch st := p.planned.Statement.(type) {
 	case *bind.Query:
-		return s.launch(p)
+		return s.read(p)
 	case *bind.Explain:
 		lines, err := exec.Explain(p.planned.plan, &p.run.Env, st.Verbose)
 		p.tag, p.rows = "EXPLAIN", textRows(lines)
 		return err
 	case *bind.Insert:
-		if err := s.checkWritable("INSERT"); err != nil {
-			return err
+		return s.write(p, "INSERT", "INSERT 0 ")
+	case *bind.Modify:
+		if st.Set == nil {
+			return s.write(p, "DELETE", "DELETE ")
 		}
-		return s.write(p, "INSERT 0 ")
+		return s.write(p, "UPDATE", "UPDATE ")
 	case *bind.CopyFrom:
 		return s.copyFrom(p, st)
 	case *bind.CopyTo:
@@ -69,13 +77,30 @@ func (s *Session) startWithSnapshot(p *portal) error {
 	return fmt.Errorf("nothing runs a %T", p.planned.Statement)
 }
 
-func (s *Session) write(p *portal, tag string) error {
-	defer s.stop(p)
+// read starts a query, which may lock rows.
+func (s *Session) read(p *portal) error {
+	if clause := p.planned.Locking; clause != "" {
+		if err := s.checkWritable("SELECT " + clause); err != nil {
+			return err
+		}
+	}
+	return s.launch(p)
+}
+
+// write does all of a statement's writing. Any rows that it returns are left
+// for the client to fetch.
+func (s *Session) write(p *portal, command, tag string) error {
+	if err := s.checkWritable(command); err != nil {
+		return err
+	}
 	err := s.launch(p)
 	if err == nil {
-		_, err = p.program.Next()
+		p.rows, err = p.program.Next()
 	}
 	p.tag = tag + strconv.FormatInt(p.program.Affected(), 10)
+	if p.rows == nil {
+		s.stop(p)
+	}
 	return err
 }
 
@@ -89,7 +114,7 @@ func (s *Session) copyFrom(p *portal, st *bind.CopyFrom) error {
 	}
 	data := s.client.CopyIn(len(columns), p.run.Context.Done())
 	p.run.Input = copyfmt.NewReader(data, st.Table.Name, names, columns, st.Options, &p.run.Style)
-	err := s.write(p, "COPY ")
+	err := s.write(p, "COPY FROM", "COPY ")
 	if pgerror.Is(err, pgerror.QueryCanceled) {
 		return cmp.Or(context.Cause(p.run.Context), err) // the reader only knows that it was stopped
 	}
@@ -98,7 +123,7 @@ func (s *Session) copyFrom(p *portal, st *bind.CopyFrom) error {
 
 func (s *Session) copyTo(p *portal, st *bind.CopyTo) error {
 	defer s.stop(p)
-	if err := s.launch(p); err != nil {
+	if err := s.read(p); err != nil {
 		return err
 	}
 	names := make([]string, len(st.Query.Columns))

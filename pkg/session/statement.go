@@ -29,6 +29,8 @@ type planned struct {
 
 	tables []tableUse
 	style  types.Style // its literals were read with it
+	// fleeting is set if it reads a sequence, which makes it good for one run.
+	fleeting bool
 }
 
 type tableUse struct {
@@ -51,10 +53,10 @@ func (s *Session) plan(st *statement) (*planned, error) {
 		return nil, err
 	}
 	switch inner := p.Statement.(type) {
-	case *bind.Query, *bind.Insert, *bind.CopyFrom, *bind.CopyTo:
-		p.plan, err = plan.Build(inner, s.transactor.Segments())
+	case *bind.Query, *bind.Insert, *bind.Modify, *bind.CopyFrom, *bind.CopyTo:
+		p.plan, err = plan.Build(inner, len(p.Params), s.transactor.Segments())
 	case *bind.Explain:
-		p.plan, err = plan.Build(inner.Statement, s.transactor.Segments())
+		p.plan, err = plan.Build(inner.Statement, len(p.Params), s.transactor.Segments())
 	case *bind.Show:
 		p.Columns, _, err = s.show(inner)
 	}
@@ -78,7 +80,7 @@ func (s *Session) fits(p *planned) (bool, error) {
 			return false, err
 		}
 	}
-	return p.style == s.settings.Values().Style, nil
+	return !p.fleeting && p.style == s.settings.Values().Style, nil
 }
 
 // binding is the catalog as the binder sees it. It notes what the plan uses.

@@ -8,6 +8,7 @@ package bind
 import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/parse"
@@ -20,6 +21,8 @@ type Catalog interface {
 	// Table locks a table and returns it, or nil if there is none.
 	Table(name string, access Access) (*table.Descriptor, error)
 	View(name string) (*ViewSource, bool)
+	// Sequence returns the id of a sequence, or zero if there is none.
+	Sequence(name string) types.OID
 }
 
 // Access is what a statement does to a table's rows.
@@ -40,6 +43,8 @@ type Bound struct {
 	// whose columns only the settings know.
 	Columns []Column
 	Notices []*pgerror.Error
+	// Locking is the clause, such as FOR UPDATE, by which it locks rows, if any.
+	Locking string
 }
 
 // Bind resolves a statement. The params are the types that the client declared,
@@ -58,10 +63,14 @@ func Bind(s parse.Statement, catalog Catalog, params []types.Type, style *types.
 			return nil, pgerror.New(pgerror.IndeterminateDatatype, "could not determine data type of parameter $%d", i+1)
 		}
 	}
-	bound := &Bound{Statement: statement, Params: b.typer.Params, Notices: b.notices}
+	bound := &Bound{Statement: statement, Params: b.typer.Params, Notices: b.notices, Locking: lockClauses[b.lockMode]}
 	switch statement := statement.(type) {
 	case *Query:
 		bound.Columns = statement.Columns
+	case *Insert:
+		bound.Columns = statement.Returning.Columns
+	case *Modify:
+		bound.Columns = statement.Returning.Columns
 	case *Explain:
 		bound.Columns = []Column{{"QUERY PLAN", types.Text.Type()}}
 	}
@@ -76,6 +85,7 @@ type binder struct {
 	takesParams bool
 	notices     []*pgerror.Error
 	work        int
+	lockMode    lock.Mode // of the rows that a query locks
 	// onString, if set, binds the string literals.
 	onString func(*pg.A_Const) *expr.Expr
 }
@@ -101,6 +111,10 @@ func (b *binder) statement(tree *pg.Node) (Statement, error) {
 		return b.query(n.SelectStmt)
 	case *pg.Node_InsertStmt:
 		return b.insert(n.InsertStmt)
+	case *pg.Node_UpdateStmt:
+		return b.update(n.UpdateStmt)
+	case *pg.Node_DeleteStmt:
+		return b.delete(n.DeleteStmt)
 	case *pg.Node_CopyStmt:
 		return b.copy(n.CopyStmt)
 	case *pg.Node_ExplainStmt:

@@ -22,7 +22,7 @@ func (b *binder) copy(n *pg.CopyStmt) (Statement, error) {
 		}
 		return copyTo(q, n)
 	case n.Query != nil:
-		return nil, refuseNode(n.Query, "COPY of the rows that an INSERT returns")
+		return nil, refuseNode(n.Query, "COPY of the rows that a write returns")
 	default:
 		return b.copyTable(n)
 	}
@@ -66,8 +66,13 @@ func (b *binder) copyTable(n *pg.CopyStmt) (Statement, error) {
 	if err != nil {
 		return nil, err
 	}
-	row, err := (&destination{binder: b, table: t, columns: positions}).tableRow(values)
-	return &CopyFrom{Table: t, Columns: positions, Targets: row, Options: options}, err
+	d := &destination{binder: b, table: t, columns: positions, overriding: pg.OverridingKind_OVERRIDING_SYSTEM_VALUE}
+	row, err := d.tableRow(values)
+	if err != nil {
+		return nil, err
+	}
+	checks, err := b.checks(t)
+	return &CopyFrom{Table: t, Columns: positions, Targets: row, Checks: checks, Options: options}, err
 }
 
 func copyTo(q *Query, n *pg.CopyStmt) (Statement, error) {

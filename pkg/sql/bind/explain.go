@@ -10,7 +10,8 @@ import (
 )
 
 func (b *binder) explain(n *pg.ExplainStmt) (*Explain, error) {
-	if n.Query.GetSelectStmt() == nil && n.Query.GetInsertStmt() == nil {
+	if n.Query.GetSelectStmt() == nil && n.Query.GetInsertStmt() == nil &&
+		n.Query.GetUpdateStmt() == nil && n.Query.GetDeleteStmt() == nil {
 		return nil, refuseNode(n.Query, "EXPLAIN of this kind of statement")
 	}
 	statement, err := b.statement(n.Query)

@@ -30,7 +30,7 @@ func (b *binder) from(n *pg.SelectStmt) (Source, *scope, error) {
 		err = unsupported(location(n.FromClause[1]), "JOIN")
 	case item.GetRangeVar() != nil:
 		alias = item.GetRangeVar().Alias
-		source, r, err = b.fromRelation(item.GetRangeVar())
+		source, r, err = b.fromRelation(item.GetRangeVar(), len(n.LockingClause) > 0)
 	case item.GetRangeSubselect() != nil: // LATERAL has nothing to its left to see
 		alias = item.GetRangeSubselect().Alias
 		source, r, err = b.fromSubquery(item.GetRangeSubselect().Subquery.GetSelectStmt())
@@ -51,9 +51,15 @@ func newRelation(name string, columns []Column) relation {
 }
 
 // fromRelation ignores ONLY, since no table inherits from another.
-func (b *binder) fromRelation(n *pg.RangeVar) (Source, relation, error) {
-	t, view, err := b.relation(n, Read, n.Location)
+func (b *binder) fromRelation(n *pg.RangeVar, locksRows bool) (Source, relation, error) {
+	access := Read
+	if locksRows {
+		access = LockRows
+	}
+	t, view, err := b.relation(n, access, n.Location)
 	switch {
+	case pgerror.Is(err, pgerror.WrongObjectType) && !locksRows && b.catalog.Sequence(n.Relname) != 0:
+		return b.fromSequence(n.Relname)
 	case err != nil:
 		return nil, relation{}, err
 	case view != nil:

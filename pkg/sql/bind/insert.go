@@ -16,30 +16,38 @@ import (
 // gives values for.
 type destination struct {
 	*binder
-	table   *table.Descriptor
-	columns []int
-	names   []*pg.Node // of the columns, if the statement lists them
+	table      *table.Descriptor
+	columns    []int
+	names      []*pg.Node // of the columns, if the statement lists them
+	overriding pg.OverridingKind
 	// defaults holds each column's default once it has been bound.
 	defaults []*expr.Expr
 }
 
-// insert ignores OVERRIDING, which matters only to identity columns.
 func (b *binder) insert(n *pg.InsertStmt) (*Insert, error) {
-	if err := refuse(
-		feature{n.WithClause != nil, "WITH", n.WithClause.GetLocation()},
-		feature{n.OnConflictClause != nil, "ON CONFLICT", n.OnConflictClause.GetLocation()},
-		feature{len(n.ReturningList) > 0, "RETURNING", location(head(n.ReturningList))},
-	); err != nil {
-		return nil, err
+	if n.WithClause != nil {
+		return nil, unsupported(n.WithClause.Location, "WITH")
 	}
-	t, view, err := b.relation(n.Relation, Write, n.Relation.Location)
+	into, target, err := b.written(n.Relation, "insert into")
 	if err != nil {
 		return nil, err
 	}
-	if view != nil {
-		return nil, pgerror.New(pgerror.ObjectNotInPrerequisiteState, `cannot insert into view "%s"`, view.Name)
+	insert, err := b.insertedRows(into.Table, n)
+	if err != nil {
+		return nil, err
 	}
-	d := &destination{binder: b, table: t, names: n.Cols}
+	if insert.OnConflict, err = b.onConflict(n.OnConflictClause, into.Table, target); err != nil {
+		return nil, err
+	}
+	if insert.Returning, err = b.newScope(target).returning(n.ReturningList); err != nil {
+		return nil, err
+	}
+	insert.Checks, err = b.checks(into.Table)
+	return insert, err
+}
+
+func (b *binder) insertedRows(t *table.Descriptor, n *pg.InsertStmt) (_ *Insert, err error) {
+	d := &destination{binder: b, table: t, names: n.Cols, overriding: n.Override}
 	if d.columns, err = columnList(t, n.Cols); err != nil {
 		return nil, err
 	}
@@ -47,7 +55,8 @@ func (b *binder) insert(n *pg.InsertStmt) (*Insert, error) {
 	case rows == nil: // DEFAULT VALUES
 		row, err := d.tableRow(nil)
 		return &Insert{Table: t, Rows: &Values{Types: t.Types(), Rows: [][]*expr.Expr{row}}}, err
-	case len(rows.ValuesLists) > 0 && rows.SortClause == nil && rows.LimitCount == nil && rows.LimitOffset == nil:
+	case len(rows.ValuesLists) > 0 && rows.SortClause == nil && rows.LimitCount == nil && rows.LimitOffset == nil &&
+		rows.LockingClause == nil:
 		if err := refuseInSelect(rows); err != nil {
 			return nil, err
 		}
@@ -108,7 +117,10 @@ func (d *destination) checkCount(items []*pg.Node) error {
 func (d *destination) tableRow(values []*expr.Expr) ([]*expr.Expr, error) {
 	row := make([]*expr.Expr, len(d.table.Columns))
 	for i, e := range values {
-		row[d.columns[i]] = e
+		var err error
+		if row[d.columns[i]], err = insertedValue(d.table.Columns[d.columns[i]], e, d.overriding); err != nil {
+			return nil, err
+		}
 	}
 	for i := range row {
 		if row[i] != nil {

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"drupe/pkg/lock"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/table"
 	"drupe/pkg/types"
@@ -52,6 +53,15 @@ type Source interface{ source() }
 type TableSource struct {
 	Table *table.Descriptor
 	Alias string // empty if there is none
+	// Lock, unless it is zero, is taken on the rows that the query over the
+	// table gives, and on those that its OFFSET skips.
+	Lock RowLock
+}
+
+// RowLock is what FOR UPDATE or a similar clause asks for.
+type RowLock struct {
+	Mode   lock.Mode
+	Policy lock.Policy
 }
 
 // ViewSource gives the rows of a system view.

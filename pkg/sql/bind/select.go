@@ -27,12 +27,16 @@ func (b *binder) query(n *pg.SelectStmt) (*Query, error) {
 	if err != nil {
 		return nil, err
 	}
+	return s.Query, s.settleAll()
+}
+
+func (s *selection) settleAll() error {
 	for i := range s.Targets {
 		if err := s.settle(i); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return s.Query, nil
+	return nil
 }
 
 // selection binds the clauses in PostgreSQL's order, which decides the types of
@@ -72,7 +76,9 @@ func (b *binder) selection(n *pg.SelectStmt) (*selection, error) {
 	if s.Limit, err = s.rowCount("LIMIT", n.LimitCount); err != nil {
 		return nil, err
 	}
-	return s, s.placeCalls()
+	// A misplaced locking clause is reported before an ungrouped column.
+	err = s.placeCalls()
+	return s, cmp.Or(s.lockRows(n), err)
 }
 
 func refuseInSelect(n *pg.SelectStmt) error {
@@ -81,8 +87,6 @@ func refuseInSelect(n *pg.SelectStmt) error {
 		return unsupported(n.WithClause.Location, "WITH")
 	case n.Op != pg.SetOperation_SETOP_NONE:
 		return unsupported(location(head(n.Rarg.TargetList)), "%s", strings.TrimPrefix(n.Op.String(), "SETOP_"))
-	case len(n.LockingClause) > 0:
-		return pgerror.Unsupported("FOR %s", lockStrengths[n.LockingClause[0].GetLockingClause().Strength])
 	case n.LimitOption == pg.LimitOption_LIMIT_OPTION_WITH_TIES:
 		return unsupported(location(n.LimitCount), "FETCH ... WITH TIES")
 	}
@@ -92,13 +96,6 @@ func refuseInSelect(n *pg.SelectStmt) error {
 		feature{n.IntoClause != nil, "SELECT INTO", n.IntoClause.GetRel().GetLocation()},
 		feature{len(n.WindowClause) > 0, "WINDOW", location(head(n.WindowClause))},
 	)
-}
-
-var lockStrengths = map[pg.LockClauseStrength]string{
-	pg.LockClauseStrength_LCS_FORKEYSHARE:    "KEY SHARE",
-	pg.LockClauseStrength_LCS_FORSHARE:       "SHARE",
-	pg.LockClauseStrength_LCS_FORNOKEYUPDATE: "NO KEY UPDATE",
-	pg.LockClauseStrength_LCS_FORUPDATE:      "UPDATE",
 }
 
 func (s *selection) selectList(n *pg.SelectStmt) error {
@@ -220,6 +217,8 @@ func suggestName(node *pg.Node) (name string, firm bool) {
 		return lastWord(n.FuncCall.Funcname), true
 	case *pg.Node_CoalesceExpr:
 		return "coalesce", true
+	case *pg.Node_AArrayExpr:
+		return "array", true
 	case *pg.Node_MinMaxExpr:
 		return enumWord(n.MinMaxExpr.Op, "IS_"), true
 	case *pg.Node_SqlvalueFunction:

@@ -50,13 +50,12 @@ func refuse(features ...feature) error {
 
 // nodeNames names the unsupported kinds of node, by their fields in pg.Node.
 var nodeNames = map[string]string{
-	"update_stmt": "UPDATE", "delete_stmt": "DELETE", "merge_stmt": "MERGE",
-	"create_table_as_stmt": "CREATE ... AS",
+	"merge_stmt": "MERGE", "create_table_as_stmt": "CREATE ... AS",
 
 	"join_expr": "JOIN", "range_table_sample": "TABLESAMPLE", "range_table_func": "XMLTABLE",
 	"table_like_clause": "CREATE TABLE ... LIKE",
 
-	"sub_link": "a subquery in an expression", "a_array_expr": "an array", "row_expr": "a row value",
+	"sub_link": "a subquery in an expression", "row_expr": "a row value",
 	"a_indirection": "a subscript or field selection", "named_arg_expr": "a named argument",
 	"grouping_func": "GROUPING", "grouping_set": "a grouping set", "current_of_expr": "WHERE CURRENT OF",
 }

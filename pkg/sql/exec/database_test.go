@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -37,7 +38,7 @@ type database struct {
 
 func newDatabase(t testing.TB, segments, chunkRows int) *database {
 	db := &database{t: t, tables: map[string]*table.Descriptor{}, stores: []*fakeStorage{newFakeStorage(chunkRows)}}
-	db.cluster = &fakeCluster{env: &db.env}
+	db.cluster = &fakeCluster{}
 	db.env = Env{
 		Env:     expr.Env{Context: t.Context(), Style: testStyle, Content: store.Coordinator, Session: fakeSession{}},
 		Storage: db.stores[0],
@@ -56,12 +57,20 @@ func (db *database) Table(name string, _ bind.Access) (*table.Descriptor, error)
 	return db.tables[name], nil
 }
 
+func (*database) Sequence(string) types.OID { return 0 }
+
 func (*database) View(name string) (*bind.ViewSource, bool) {
 	columns := []bind.Column{{Name: "n", Type: types.Int4.Type()}}
 	return &bind.ViewSource{Name: name, Columns: columns, OnSegments: true}, name == segmentView
 }
 
-func (db *database) bind(sql string) bind.Statement {
+// index gives a table one more index.
+func (db *database) index(name string, unique bool, key ...table.IndexColumn) {
+	t := db.tables[name]
+	t.Indexes = append(t.Indexes, table.Index{Name: fmt.Sprint(name, "_", len(t.Indexes)), Key: key, Unique: unique})
+}
+
+func (db *database) bind(sql string) *bind.Bound {
 	db.t.Helper()
 	parsed, err := parse.Parse(sql)
 	if err != nil {
@@ -71,7 +80,7 @@ func (db *database) bind(sql string) bind.Statement {
 	if err != nil {
 		db.t.Fatalf("%s: %v", sql, err)
 	}
-	return bound.Statement
+	return bound
 }
 
 type statement struct {
@@ -86,7 +95,7 @@ func (db *database) prepare(sql string) *statement {
 	s, bound := &statement{db: db}, db.bind(sql)
 	for range 2 {
 		var err error
-		if s.plan, err = plan.Build(bound, db.segments()); err != nil {
+		if s.plan, err = plan.Build(bound.Statement, len(bound.Params), db.segments()); err != nil {
 			db.t.Fatalf("%s: %v", sql, err)
 		}
 	}
@@ -98,7 +107,8 @@ func (db *database) prepare(sql string) *statement {
 func (s *statement) each(params []types.Value, consume func(*vector.Batch) error) error {
 	s.db.env.Params = params
 	defer s.program.Close()
-	if err := s.program.Start(new(s.db.env)); err != nil {
+	s.db.cluster.env = new(s.db.env)
+	if err := s.program.Start(s.db.cluster.env); err != nil {
 		return err
 	}
 	return drain(s.program, consume)
@@ -129,8 +139,12 @@ func (s *statement) run(params ...types.Value) (rows []string, err error) {
 func (db *database) exec(sql string) []string {
 	db.t.Helper()
 	if strings.HasPrefix(sql, "CREATE") {
-		t := &db.bind(sql).(*bind.CreateTable).Table
-		db.tables[t.Name] = t
+		create := db.bind(sql).Statement.(*bind.CreateTable)
+		edited, err := create.Edit(&table.Descriptor{Name: create.Name}, &db.env.Env, nil)
+		if err != nil {
+			db.t.Fatalf("%s: %v", sql, err)
+		}
+		db.tables[create.Name] = edited.Table
 		return nil
 	}
 	s := db.prepare(sql)

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"drupe/pkg/table"
 )
 
 var rewrite = flag.Bool("rewrite", false, "rewrite the expected plans")
@@ -22,6 +24,9 @@ func TestExplain(t *testing.T) {
 	db := newDatabase(t, 3, 100)
 	db.exec("CREATE TABLE t (k int, v int, s text) DISTRIBUTED BY (k)")
 	db.exec("CREATE TABLE r (k int NOT NULL) DISTRIBUTED REPLICATED")
+	db.exec("CREATE TABLE x (k int NOT NULL, a int, b text) DISTRIBUTED BY (k)")
+	db.index("x", false, table.IndexColumn{Column: 1}, table.IndexColumn{Column: 2})
+	db.index("x", true, table.IndexColumn{Column: 0})
 	var got strings.Builder
 	for block := range strings.SplitSeq(strings.TrimSpace(string(want)), "\n\n") {
 		heading, _, _ := strings.Cut(block, "\n")

@@ -4,95 +4,10 @@ import (
 	"errors"
 	"slices"
 
-	"drupe/pkg/heap"
 	"drupe/pkg/sql/plan"
 	"drupe/pkg/store"
-	"drupe/pkg/table"
-	"drupe/pkg/types"
 	"drupe/pkg/vector"
 )
-
-// fakeStorage keeps tables in memory, as chunks. It uses bounds as harshly as
-// it may, so a wrong bound loses rows.
-type fakeStorage struct {
-	chunkRows int
-	chunks    map[string][]*vector.Batch
-	views     map[string]*vector.Batch
-
-	open, chunksRead, valuesRead int
-}
-
-func newFakeStorage(chunkRows int) *fakeStorage {
-	return &fakeStorage{chunkRows: chunkRows, chunks: map[string][]*vector.Batch{}, views: map[string]*vector.Batch{}}
-}
-
-func (s *fakeStorage) Scan(t *table.Descriptor, columns []int, bounds []heap.Bound) (Scanner, error) {
-	s.open++
-	return &fakeScanner{storage: s, rest: s.chunks[t.Name], columns: columns, bounds: bounds}, nil
-}
-
-func (s *fakeStorage) Insert(t *table.Descriptor) (Inserter, error) {
-	return &fakeInserter{storage: s, table: t}, nil
-}
-
-func (s *fakeStorage) View(name string) (*vector.Batch, error) { return s.views[name], nil }
-
-type fakeScanner struct {
-	storage *fakeStorage
-	chunk   *vector.Batch
-	rest    []*vector.Batch
-	columns []int
-	bounds  []heap.Bound
-}
-
-func (s *fakeScanner) Next() (int, error) {
-	for len(s.rest) > 0 {
-		s.chunk, s.rest = s.rest[0], s.rest[1:]
-		if !slices.ContainsFunc(s.bounds, s.excludes) {
-			s.storage.chunksRead++
-			return s.chunk.Rows, nil
-		}
-	}
-	return 0, nil
-}
-
-func (s *fakeScanner) excludes(b heap.Bound) bool {
-	v := s.chunk.Columns[s.columns[b.Column]]
-	for row := range v.Len() {
-		if x := v.Value(row); !x.Null && (b.Min.Null || types.Compare(v.Kind, x, b.Min) >= 0) &&
-			(b.Max.Null || types.Compare(v.Kind, x, b.Max) <= 0) {
-			return false
-		}
-	}
-	return true
-}
-
-func (s *fakeScanner) Read(i int, sel vector.Selection, into *vector.Vector) {
-	into.Select(s.chunk.Columns[s.columns[i]], sel)
-	s.storage.valuesRead += into.Len()
-}
-
-func (s *fakeScanner) Close() { s.storage.open-- }
-
-type fakeInserter struct {
-	storage *fakeStorage
-	table   *table.Descriptor
-	chunks  []*vector.Batch
-}
-
-func (i *fakeInserter) Insert(rows *vector.Batch) error {
-	for from := 0; from < rows.Rows; from += i.storage.chunkRows {
-		chunk := vector.NewBatch(i.table.Types())
-		chunk.AppendRows(rows, rowRange(nil, from, min(rows.Rows, from+i.storage.chunkRows)))
-		i.chunks = append(i.chunks, chunk)
-	}
-	return nil
-}
-
-func (i *fakeInserter) Flush() error {
-	i.storage.chunks[i.table.Name] = append(i.storage.chunks[i.table.Name], i.chunks...)
-	return nil
-}
 
 // fakeCluster runs fragments in this process. As real segments do, each decodes
 // a fragment once and reuses its program.
@@ -103,6 +18,7 @@ type fakeCluster struct {
 
 	open, rowsGathered int
 	dispatched         []store.ContentID
+	ended              bool // the latest write was its statement's last
 }
 
 type fakeSegment struct {
@@ -120,7 +36,7 @@ func (c *fakeCluster) start(f *plan.Fragment, id store.ContentID, input vector.S
 		segment.programs[decoded.ID] = Compile(decoded.Root)
 	}
 	env := &Env{Env: c.env.Env, Storage: segment.storage, Input: input}
-	env.Content, env.Session = id, nil
+	env.Content, env.Session, env.Params = id, nil, slices.Clone(env.Params)
 	c.dispatched = append(c.dispatched, id)
 	return segment.programs[f.ID], segment.programs[f.ID].Start(env)
 }
@@ -133,6 +49,20 @@ func (c *fakeCluster) Gather(f *plan.Fragment, segments []store.ContentID) ([]St
 		streams = append(streams, &fakeStream{c, program, err, vector.NewBatch(f.Types())})
 	}
 	return streams, nil
+}
+
+func (c *fakeCluster) Write(f *plan.Fragment, segment store.ContentID, e Ending, each func(*vector.Batch) error) error {
+	c.ended = e == Last
+	return c.finish(f, segment, nil, each)
+}
+
+func (c *fakeCluster) finish(f *plan.Fragment, segment store.ContentID, input vector.Source, each func(*vector.Batch) error) error {
+	program, err := c.start(f, segment, input)
+	defer program.Close()
+	if err != nil {
+		return err
+	}
+	return drain(program, each)
 }
 
 func (c *fakeCluster) Scatter(f *plan.Fragment) Sink {
@@ -187,20 +117,17 @@ func (s *fakeSink) Send(segment store.ContentID, rows *vector.Batch, sel vector.
 	return nil
 }
 
-func (s *fakeSink) Finish() error {
-	if s.cluster.open != 1 {
+func (s *fakeSink) Finish(e Ending, each replyFunc) error {
+	if e == Last && s.cluster.open != 1 {
 		return errors.New("a fragment is still running at the commit")
 	}
-	for id := range s.sent {
-		if len(s.sent[id]) == 0 {
+	s.cluster.ended = e == Last
+	for i := range s.sent {
+		if len(s.sent[i]) == 0 {
 			continue
 		}
-		program, err := s.cluster.start(s.fragment, store.ContentID(id), &s.sent[id])
-		if err == nil {
-			_, err = program.Next()
-		}
-		program.Close()
-		if err != nil {
+		id := store.ContentID(i)
+		if err := s.cluster.finish(s.fragment, id, &s.sent[i], func(b *vector.Batch) error { return each(id, b) }); err != nil {
 			return err
 		}
 	}

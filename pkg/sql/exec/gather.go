@@ -9,7 +9,7 @@ import (
 )
 
 func newGather(r *run, n *plan.Gather) operator {
-	g := gather{run: r, fragment: n.Fragment, targets: newTargets(n)}
+	g := gather{run: r, fragment: n.Fragment, targets: newTargets(&n.Dispatch)}
 	if len(n.Merge) == 0 {
 		return &g
 	}

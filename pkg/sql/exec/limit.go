@@ -17,6 +17,9 @@ type limit struct {
 	taken      subset
 }
 
+// bounded is an operator that does less if it knows how many rows will be read.
+type bounded interface{ setBound(rows int64) }
+
 func newLimit(r *run, n *plan.Limit) *limit { return &limit{unary: r.over(n.Input), node: n} }
 
 func (l *limit) start() error {
@@ -27,8 +30,8 @@ func (l *limit) start() error {
 	if l.node.Partial {
 		l.skip, l.take = 0, end
 	}
-	if s, ok := l.input.(*sort); ok {
-		s.bound = end
+	if s, ok := l.input.(bounded); ok {
+		s.setBound(end)
 	}
 	return l.input.start()
 }

@@ -32,7 +32,8 @@ func Compile(root plan.Node) *Program {
 	return p
 }
 
-// Start begins a run. Whether or not it fails, Close must follow.
+// Start begins a run. Whether or not it fails, Close must follow. It may add to
+// env.Params.
 func (p *Program) Start(env *Env) error {
 	p.run = run{Env: env}
 	if p.root == nil {
@@ -44,7 +45,7 @@ func (p *Program) Start(env *Env) error {
 }
 
 // Next returns the next batch, or nil after the last. A program that writes
-// does all of its work in the first call, and returns no rows.
+// does all of its work in the first call.
 func (p *Program) Next() (*vector.Batch, error) {
 	if p.done {
 		return nil, nil
@@ -54,7 +55,7 @@ func (p *Program) Next() (*vector.Batch, error) {
 	return b, err
 }
 
-// Affected returns the number of rows that the latest run inserted.
+// Affected returns the number of rows that the latest run wrote.
 func (p *Program) Affected() int64 { return p.run.affected }
 
 // Close ends the run, stopping whatever it started on the segments. Calling
@@ -162,12 +163,31 @@ func (r *run) compile(node plan.Node) operator {
 		return newLimit(r, n)
 	case *plan.Gather:
 		return newGather(r, n)
-	case *plan.CheckNotNull:
-		return &checkNotNull{r.over(n.Input), n.Table}
+	case *plan.Preset:
+		return &preset{unary: r.over(n.Input), node: n}
+	default:
+		return r.compileWrite(node)
+	}
+}
+
+func (r *run) compileWrite(node plan.Node) operator {
+	switch n := node.(type) {
+	case *plan.Check:
+		return newCheck(r, n)
 	case *plan.Insert:
-		return &insert{r.over(n.Input), n.Table}
+		return newInsert(r, n)
+	case *plan.Upsert:
+		return newUpsert(r, n)
+	case *plan.Modify:
+		return newModify(r, n)
+	case *plan.Lock:
+		return newLockRows(r, n)
+	case *plan.Write:
+		return newWrite(r, n)
 	case *plan.Scatter:
 		return newScatter(r, n)
+	case *plan.Relay:
+		return newRelay(r, n)
 	default:
 		panic(fmt.Sprintf("no operator for %T", node))
 	}

@@ -4,6 +4,7 @@ import (
 	"drupe/pkg/heap"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/plan"
+	"drupe/pkg/table"
 	"drupe/pkg/types"
 	"drupe/pkg/vector"
 )
@@ -18,6 +19,7 @@ type scan struct {
 	columns []scanColumn
 	stored  []int // what the storage is asked for
 	bounds  []heap.Bound
+	lookup  *lookup // may be nil
 	scalars scalars
 	scanner Scanner
 
@@ -35,9 +37,12 @@ type scanColumn struct {
 const notStored = -1
 
 func newScan(r *run, n *plan.Scan) *scan {
-	s := &scan{run: r, node: n, columns: make([]scanColumn, len(n.Columns)), filter: compileOptional(n.Filter)}
+	s := &scan{run: r, node: n, columns: make([]scanColumn, len(n.Columns)), filter: compileOptional(n.Filter), lookup: newLookup(n.Lookup)}
 	for i, position := range n.Columns {
 		s.columns[i].stored = notStored
+		if position > len(n.Table.Columns) {
+			position = table.RowIDColumn
+		}
 		if !n.IsSegmentID(i) {
 			s.columns[i].stored, s.stored = len(s.stored), append(s.stored, position)
 		}
@@ -58,7 +63,7 @@ func (s *scan) start() error {
 	for _, b := range s.node.Bounds {
 		s.bounds = append(s.bounds, heap.Bound{Column: s.columns[b.Column].stored, Min: s.end(b.Min), Max: s.end(b.Max)})
 	}
-	scanner, err := s.Storage.Scan(s.node.Table, s.stored, s.bounds, nil)
+	scanner, err := s.Storage.Scan(s.node.Table, s.stored, s.bounds, s.lookup.evaluate(s.Env))
 	if err == nil {
 		s.scanner = scanner
 	}
@@ -139,6 +144,7 @@ func (s *scan) close() {
 	s.scanner.Close()
 	s.scanner = nil
 	clear(s.bounds)
+	s.lookup.release()
 	s.tested.Reset()
 	for i := range s.columns {
 		s.columns[i].passed.Reset(s.columns[i].passed.Kind)

@@ -42,6 +42,8 @@ func newSort(r *run, n *plan.Sort) *sort {
 	}
 }
 
+func (s *sort) setBound(rows int64) { s.bound = rows }
+
 func (s *sort) start() error {
 	s.held.Reset()
 	s.trimmed, s.sorted = false, false

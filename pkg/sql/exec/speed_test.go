@@ -12,17 +12,16 @@ import (
 	"drupe/pkg/vector"
 )
 
-func discard(*vector.Batch) error { return nil }
-
 // quiet is a storage and a cluster that allocate nothing. It has one chunk.
 type quiet struct {
 	Storage
 	fakeScanner
 	chunks  []*vector.Batch
 	streams []Stream
+	writer  quietWriter
 }
 
-func (q *quiet) Scan(_ *table.Descriptor, columns []int, _ []heap.Bound) (Scanner, error) {
+func (q *quiet) Scan(_ *table.Descriptor, columns []int, _ []heap.Bound, _ *table.Lookup) (Scanner, error) {
 	q.rest, q.columns = q.chunks, columns
 	return &q.fakeScanner, nil
 }
@@ -31,16 +30,36 @@ func (q *quiet) Gather(*plan.Fragment, []store.ContentID) ([]Stream, error) { re
 func (q *quiet) Scatter(*plan.Fragment) Sink                                { return q }
 func (*quiet) AnySegment() store.ContentID                                  { return 0 }
 func (*quiet) Send(store.ContentID, *vector.Batch, vector.Selection) error  { return nil }
-func (*quiet) Finish() error                                                { return nil }
+func (*quiet) Finish(Ending, replyFunc) error                               { return nil }
+func (*quiet) Write(*plan.Fragment, store.ContentID, Ending, func(*vector.Batch) error) error {
+	return nil
+}
+func (q *quiet) Writer(*table.Descriptor) Writer { return &q.writer }
+
+type quietWriter struct {
+	Writer
+	result table.Result
+}
+
+func (*quietWriter) Flush() error { return nil }
+
+func (w *quietWriter) Update(ids []int64, _ *vector.Batch, _ table.Claim) (*table.Result, error) {
+	w.result.Done = rowRange(w.result.Done, 0, len(ids))
+	return &w.result, nil
+}
 
 func TestSmallRunsDoNotAllocate(t *testing.T) {
 	for _, segments := range []int{0, 3} {
 		db := newDatabase(t, segments, 1000)
 		db.exec("CREATE TABLE t (k int NOT NULL, s text) DISTRIBUTED BY (k)")
 		db.exec("INSERT INTO t SELECT g, g::text FROM generate_series(1, 1000) g")
+		db.index("t", true, table.IndexColumn{})
 		q := &quiet{fakeScanner: fakeScanner{storage: db.stores[0]}, chunks: db.stores[0].chunks["t"]}
 		db.env.Storage, db.env.Cluster = q, q
-		statements := []string{"SELECT s, k + 1 FROM t WHERE k = $1", "SELECT count(*) FROM t WHERE k = $1 LIMIT 1"}
+		statements := []string{
+			"SELECT s, k + 1 FROM t WHERE k = $1", "SELECT count(*) FROM t WHERE k = $1 LIMIT 1",
+			"UPDATE t SET s = s || 'a' WHERE k = $1", "UPDATE t SET s = 'a' WHERE k = $1 RETURNING s",
+		}
 		if segments > 0 {
 			statements = append(statements, "INSERT INTO t VALUES ($1, 'a')"+strings.Repeat(", ($1 + 1, 'b')", 11))
 		}

@@ -9,9 +9,9 @@ import (
 	"drupe/pkg/types"
 )
 
-// targets chooses the segments that a Gather runs on.
+// targets chooses the segments that a fragment runs on.
 type targets struct {
-	node     *plan.Gather
+	node     *plan.Dispatch
 	segments []store.ContentID
 
 	scalars scalars
@@ -20,7 +20,7 @@ type targets struct {
 	key     []types.Value
 }
 
-func newTargets(n *plan.Gather) *targets {
+func newTargets(n *plan.Dispatch) *targets {
 	t := &targets{node: n}
 	if n.Pin != nil {
 		width := len(n.Pin.Values)

@@ -1,96 +1,174 @@
 package exec
 
+// A writer does all of its work in its first Next, and holds the rows that it is
+// to give. So no two writing fragments overlap, and a client that stops fetching
+// cannot leave a statement half done.
+
 import (
 	"drupe/pkg/sql/plan"
-	"drupe/pkg/store"
-	"drupe/pkg/table"
+	"drupe/pkg/types"
 	"drupe/pkg/vector"
 )
 
-// locator is an Env.Input that can say where a row of its latest batch came
-// from, as the data of a COPY can.
-type locator interface {
-	Locate(row int, err error) error
+// outcome is the common part of the operators that change or lock rows.
+type outcome struct {
+	*run
+	work  func() error
+	tally bool
+	done  bool
+
+	held   *vector.Batch // a row for each one written
+	output window
 }
 
-// checkNotNull passes on rows that meet their table's NOT NULL constraints.
-type checkNotNull struct {
-	unary
-	table *table.Descriptor
+func newOutcome(r *run, n plan.Node, work func() error) outcome {
+	columns := n.Types()
+	return outcome{run: r, work: work, held: vector.NewBatch(columns), output: newWindow(columns)}
 }
 
-func (c *checkNotNull) Next() (*vector.Batch, error) {
-	b, err := c.input.Next()
-	if b == nil {
-		return nil, err
+func (o *outcome) start() error {
+	o.done = false
+	o.held.Reset()
+	return nil
+}
+
+func (o *outcome) Next() (*vector.Batch, error) {
+	first := !o.done
+	if first {
+		o.done = true
+		if err := o.work(); err != nil {
+			return nil, err
+		}
+		o.affected = int64(o.held.Rows)
+		o.output.open(o.held, nil)
 	}
-	row, err := c.table.CheckNotNull(b, &c.Style)
-	if err == nil {
-		return b, nil
+	switch {
+	case len(o.held.Columns) > 0:
+		return o.output.next(o.run)
+	case first && o.tally && o.held.Rows > 0:
+		return o.held, nil
+	default: // the work may have committed, so it is too late for a cancel
+		return nil, nil
 	}
-	if input, ok := c.Input.(locator); ok {
-		err = input.Locate(row, err)
+}
+
+func (o *outcome) close() { o.output.close() }
+
+func (o *outcome) hold(b *vector.Batch) error { return appendWithinBudget(o.held, b, nil, 0) }
+
+// writer is an outcome that is made from an input, for one table.
+type writer struct {
+	outcome
+	input   operator
+	returns []int
+	width   int // of the table
+
+	segmentIDs vector.Vector
+	// These only point at the columns of other batches.
+	storedView, locatedView, returnedView vector.Batch
+}
+
+func newWriter(r *run, n *plan.Writes, work func() error) writer {
+	w := writer{outcome: newOutcome(r, n, work), input: r.compile(n.Input), returns: n.Returns, width: len(n.Table.Columns)}
+	w.tally = n.Tally
+	return w
+}
+
+func (w *writer) start() error {
+	if err := w.outcome.start(); err != nil {
+		return err
 	}
-	return nil, err
+	return w.input.start()
+}
+
+func (w *writer) close() {
+	w.outcome.close()
+	w.input.close()
+}
+
+// stored returns the table's own columns of b.
+func (w *writer) stored(b *vector.Batch) *vector.Batch {
+	w.storedView = vector.Batch{Rows: b.Rows, Columns: b.Columns[:w.width]}
+	return &w.storedView
+}
+
+// located returns the table's own columns of b, this node's gp_segment_id, and
+// then more columns.
+func (w *writer) located(b *vector.Batch, more ...*vector.Vector) *vector.Batch {
+	w.segmentIDs.Repeat(types.Int4, types.IntValue(w.Content), b.Rows)
+	columns := append(append(w.locatedView.Columns[:0], b.Columns[:w.width]...), &w.segmentIDs)
+	w.locatedView = vector.Batch{Rows: b.Rows, Columns: append(columns, more...)}
+	return &w.locatedView
+}
+
+// give counts the selected rows of b as written. Its columns are numbered as in
+// plan.Writes.Returns.
+func (w *writer) give(b *vector.Batch, sel vector.Selection) error {
+	w.returnedView = vector.Batch{Rows: b.Rows, Columns: w.returnedView.Columns[:0]}
+	for _, position := range w.returns {
+		w.returnedView.Columns = append(w.returnedView.Columns, b.Columns[position])
+	}
+	return appendWithinBudget(w.held, &w.returnedView, sel, 0)
 }
 
 // insert stores rows on this node.
 type insert struct {
-	unary
-	table *table.Descriptor
+	writer
+	node *plan.Insert
 }
 
-func (i *insert) Next() (*vector.Batch, error) {
-	inserter := i.Storage.Writer(i.table)
+func newInsert(r *run, n *plan.Insert) *insert {
+	i := &insert{node: n}
+	i.writer = newWriter(r, &n.Writes, i.insertAll)
+	return i
+}
+
+func (i *insert) insertAll() error {
+	storage := i.Storage.Writer(i.node.Table)
 	err := drain(i.input, func(b *vector.Batch) error {
-		i.affected += int64(b.Rows)
-		return inserter.Insert(b)
-	})
-	if err != nil {
-		return nil, err
-	}
-	return nil, inserter.Flush()
-}
-
-// scatter sends each row to the segments that are to hold it.
-type scatter struct {
-	unary
-	fragment *plan.Fragment
-	router   *table.Router
-	sink     Sink
-}
-
-func newScatter(r *run, n *plan.Scatter) *scatter {
-	return &scatter{unary: r.over(n.Input), fragment: n.Fragment, router: table.NewRouter(n.Table, n.Segments)}
-}
-
-func (s *scatter) Next() (*vector.Batch, error) {
-	s.sink = s.Cluster.Scatter(s.fragment)
-	if err := drain(s.input, s.send); err != nil {
-		return nil, err
-	}
-	// Finish may commit, so no fragment of the input may still be running.
-	s.input.close()
-	return nil, s.sink.Finish(Last, nil)
-}
-
-func (s *scatter) send(b *vector.Batch) error {
-	for segment, sel := range s.router.Route(b) {
-		if len(sel) == 0 {
-			continue
-		}
-		if err := s.sink.Send(store.ContentID(segment), b, sel); err != nil {
+		if err := storage.Insert(i.stored(b)); err != nil {
 			return err
 		}
+		return i.give(i.located(b, b.Columns[i.width:]...), nil)
+	})
+	if err != nil {
+		return err
 	}
-	s.affected += int64(b.Rows)
+	return storage.Flush()
+}
+
+// write runs a writing fragment on one segment after another.
+type write struct {
+	outcome
+	node    *plan.Write
+	targets *targets
+	keep    func(*vector.Batch) error // made once, to save an allocation a run
+}
+
+func newWrite(r *run, n *plan.Write) *write {
+	w := &write{node: n, targets: newTargets(&n.Dispatch)}
+	w.outcome, w.keep = newOutcome(r, n, w.writeAll), w.hold
+	return w
+}
+
+func (w *write) writeAll() error {
+	defer w.targets.release()
+	segments, err := w.targets.pinned(w.Env)
+	if err != nil {
+		return err
+	}
+	ending, each := Ending(w.node.Ends && len(segments) == 1), w.keep
+	for _, segment := range segments {
+		if err := w.Cluster.Write(w.node.Fragment, segment, ending, each); err != nil {
+			return err
+		}
+		if w.node.Copies {
+			if each = discard; w.held.Rows == 0 {
+				break
+			}
+		}
+	}
 	return nil
 }
 
-func (s *scatter) close() {
-	s.input.close()
-	if s.sink != nil {
-		s.sink.Close()
-		s.sink = nil
-	}
-}
+func discard(*vector.Batch) error { return nil }

@@ -140,6 +140,14 @@ func AsComparison(e *Expr) (op Comparison, left, right *Expr, ok bool) {
 	return op, e.Args[0], e.Args[1], true
 }
 
+// AsNullTest returns the operand of an IS NULL, or nil if e is something else.
+func AsNullTest(e *Expr) *Expr {
+	if e.Op != Call || e.function().name != string(IsNull) {
+		return nil
+	}
+	return e.Args[0]
+}
+
 // StripCasts sees through casts that keep the value, its order and its hash:
 // to a wider integer, and between varchar and text.
 func StripCasts(e *Expr) *Expr {

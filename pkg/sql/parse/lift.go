@@ -14,18 +14,20 @@ const maxLiterals = 1024
 // their values, the template does what the text does, or else fails; the caller
 // then falls back to the text, which gives the right error.
 //
-// It takes one INSERT ... VALUES, or one SELECT ... WHERE on a single table, and
-// lifts only from the rows or the condition: elsewhere a literal may be a
-// column's number, decide its type, or have to match one in GROUP BY. Even
+// It takes one INSERT ... VALUES, or one SELECT, UPDATE or DELETE on a single
+// table, and lifts only from the rows, SET and WHERE: elsewhere a literal may be
+// a column's number, decide its type, or have to match one in GROUP BY. Even
 // there it lifts only operands and items of a row or an IN list, which rules
 // out type modifiers and date '...'.
 func Lift(text string) (template string, literals []Literal, ok bool) {
 	l := lifter{lexer: lexer{text: text}}
-	switch l.next().kind {
-	case wordInsert:
+	switch first := l.next(); {
+	case first.kind == wordInsert:
 		l.clause = inInsert
-	case wordSelect:
+	case first.kind == wordSelect || l.spells(first, "delete"):
 		l.clause = inTargets
+	case l.spells(first, "update"):
+		l.clause = inWhere
 	default:
 		return "", nil, false
 	}
@@ -44,7 +46,7 @@ const (
 	inRows
 	inTargets
 	inFrom
-	inWhere
+	inWhere // or SET, or ON CONFLICT
 	pastWhere
 )
 
@@ -67,7 +69,7 @@ type lifter struct {
 func (l *lifter) run() bool {
 	for len(l.literals) <= maxLiterals {
 		t := l.next()
-		if l.depth == 0 && !l.follow(t.kind) {
+		if l.depth == 0 && !l.follow(t) {
 			return false
 		}
 		switch t.kind {
@@ -101,8 +103,12 @@ func (l *lifter) run() bool {
 
 // follow tracks the clause through a token outside all parentheses, and reports
 // whether a simple statement may have that token.
-func (l *lifter) follow(kind tokenKind) bool {
-	switch {
+func (l *lifter) follow(t token) bool {
+	switch kind := t.kind; {
+	case kind == word && l.last.kind != dot && l.spells(t, "returning"):
+		l.clause = pastWhere
+	case l.clause == inRows && l.spells(t, "on"):
+		l.clause = inWhere
 	case l.clause == inInsert && kind == wordValues:
 		l.clause = inRows
 	case l.clause == inRows:

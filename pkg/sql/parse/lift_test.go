@@ -21,13 +21,16 @@ func TestLift(t *testing.T) {
 		{where + "a > date '2024-01-01' + interval '1' day + '1'::interval hour + '2'::numeric(3,1)", where + "a > date '2024-01-01' + interval '1' day + '1'::interval hour + $1::numeric(3,1)", "s2"},
 		{"select a+1, count(*) filter (where b=2) from t where b=3 group by a+1 order by 1 limit 5", "select a+1, count(*) filter (where b=2) from t where b=$1 group by a+1 order by 1 limit 5", "i3"},
 		{where + "t.order = 1 -- = 2", where + "t.order = $1 -- = 2", "i1"},
+		{"UPDATE t SET a = a + -5, b='x' WHERE k = 7 RETURNING a + 1", "UPDATE t SET a = a + $1, b=$2 WHERE k = $3 RETURNING a + 1", "i-5 sx i7"},
+		{"delete from t where k in (1, 2) returning k = 1", "delete from t where k in ($1, $2) returning k = 1", "i1 i2"},
+		{"insert into t values (1) on conflict (k) do update set n = t.n + 2 returning n - 3", "insert into t values ($1) on conflict (k) do update set n = t.n + $2 returning n - 3", "i1 i2"},
 
 		{text: "select 1"}, {text: where + "a"}, {text: where + "a = 1 and b = $1"}, {text: where + "a = 1; select 2"},
 		{text: where + "a = 1x"}, {text: where + "a = 1 /*"}, {text: where + "a = '\xff'"}, {text: where + "a in (select 1)"},
 		{text: where + "a in (values (1) order by 1, 1)"}, {text: where + "a = 1 union table t"},
 		{text: "select from a, b where x = 1"}, {text: "select from generate_series(1, 2) x where x = 1"},
 		{text: "insert into t select 1"}, {text: "insert into t values (1), (2) order by 1"},
-		{text: "insert into t values (1) returning 1"}, {text: "set a = 1"}, {text: ""},
+		{text: "delete from t returning a + 1"}, {text: "delete from t using u, v where a = 1"}, {text: "set a = 1"}, {text: ""},
 		{text: where + "a in (1" + strings.Repeat(",1", maxLiterals) + ")"},
 	} {
 		template, literals, ok := Lift(c.text)

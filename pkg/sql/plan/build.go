@@ -8,45 +8,70 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"drupe/pkg/sql/bind"
 	"drupe/pkg/sql/expr"
-	"drupe/pkg/table"
 	"drupe/pkg/types"
 )
 
 // Plan is what the node that the client is connected to runs. It never
 // changes, and holds for any values of the parameters.
 type Plan struct {
-	// Root gives a query's visible columns, or nothing if the plan writes.
+	// Root gives a query's visible columns, or those of RETURNING, or nothing.
 	Root Node
 }
 
-// Build plans a *bind.Query, *bind.Insert, *bind.CopyFrom or *bind.CopyTo for a
-// cluster of that many segments. With none, as in utility mode, everything
-// runs on this node. The statement is left as it was.
-func Build(s bind.Statement, segments int) (*Plan, error) {
-	b := builder{segments}
-	switch s := s.(type) {
-	case *bind.Query:
-		return &Plan{b.finish(b.query(s, nil))}, nil
-	case *bind.CopyTo:
-		return Build(s.Query, segments)
-	case *bind.Insert:
-		return &Plan{b.insert(s.Table, b.source(s.Rows, nil), s.Targets)}, nil
-	case *bind.CopyFrom:
-		data := &Receive{Columns: mapped(s.Columns, func(c int) types.Type { return s.Table.Columns[c].Type })}
-		return &Plan{b.insert(s.Table, relation{node: data}, s.Targets)}, nil
-	default:
-		return nil, fmt.Errorf("a %T has no plan", s)
+// Build plans a *bind.Query, *bind.Insert, *bind.Modify, *bind.CopyFrom or
+// *bind.CopyTo that has so many parameters, for a cluster of so many segments.
+// With none, as in utility mode, everything runs on this node. The statement is
+// left as it was.
+func Build(s bind.Statement, params, segments int) (*Plan, error) {
+	b := builder{segments, &findings{preset: Preset{First: params}}}
+	root := b.statement(s)
+	if b.err != nil {
+		return nil, b.err
 	}
+	if len(b.preset.Values) > 0 {
+		b.preset.Input, root = root, &b.preset
+	}
+	return &Plan{root}, nil
 }
 
 // builder plans one statement.
 type builder struct {
 	segments int
+	*findings
+}
+
+// findings are what planning yields besides nodes.
+type findings struct {
+	preset Preset
+	err    error
+}
+
+// refuse makes the whole plan fail, though its building goes on.
+func (b builder) refuse(err error) { b.err = cmp.Or(b.err, err) }
+
+func (b builder) statement(s bind.Statement) Node {
+	switch s := s.(type) {
+	case *bind.Query:
+		return b.finish(b.query(s, nil))
+	case *bind.CopyTo:
+		return b.statement(s.Query)
+	case *bind.Insert:
+		return b.insert(s, b.source(s.Rows, nil))
+	case *bind.Modify:
+		return b.modify(s)
+	case *bind.CopyFrom:
+		data := &Receive{Columns: mapped(s.Columns, func(c int) types.Type { return s.Table.Columns[c].Type })}
+		return b.insert(&bind.Insert{Table: s.Table, Targets: s.Targets, Checks: s.Checks}, relation{node: data})
+	default:
+		b.refuse(fmt.Errorf("a %T has no plan", s))
+		return nil
+	}
 }
 
 // finish returns a node that gives the rows on the entry node.
@@ -56,27 +81,18 @@ func (b builder) finish(r relation) Node {
 	return root
 }
 
-// insert stores rows, made by the targets if there are any. They all pass
-// through the entry node, so every copy of a replicated row is the same.
-func (b builder) insert(t *table.Descriptor, rows relation, targets []*expr.Expr) Node {
-	if targets != nil {
-		rows = b.project(rows, targets)
-	}
-	node := b.finish(rows)
-	if slices.ContainsFunc(t.Columns, func(c table.Column) bool { return c.NotNull }) {
-		node = &CheckNotNull{Unary{node}, t}
-	}
-	if b.segments == 0 {
-		return &Insert{Unary{node}, t}
-	}
-	store := newFragment(&Insert{Unary{&Receive{Columns: t.Types()}}, t})
-	return &Scatter{Unary: Unary{node}, Table: t, Fragment: store, Segments: b.segments}
-}
-
 // query plans a query whose FROM rows must also meet some pushed conditions.
 func (b builder) query(q *bind.Query, pushed []*expr.Expr) relation {
-	r := b.source(q.From, append(conjunctsOf(q.Where), pushed...))
+	conditions := append(conjunctsOf(q.Where), pushed...)
+	if from, ok := q.From.(*bind.TableSource); ok && from.Lock.Mode != 0 {
+		return b.lockingQuery(q, from, conditions)
+	}
+	r := b.source(q.From, conditions)
+	_, direct := q.From.(*bind.TableSource)
 	if q.Grouped {
+		if direct {
+			r.node = firstValue(r.node, q)
+		}
 		r = b.filter(b.aggregate(r, q.GroupBy, q.Aggregates), conjunctsOf(q.Having))
 	}
 	if len(q.Sets) > 0 {
@@ -85,11 +101,13 @@ func (b builder) query(q *bind.Query, pushed []*expr.Expr) relation {
 	limit := Limit{Count: expr.Fold(q.Limit), Offset: expr.Fold(q.Offset)}
 	switch {
 	case q.Distinct || len(q.OrderBy) > 0:
+		// Gathering rows for a target that needs the session would mix them up.
+		sorted := direct && !q.Distinct && !slices.ContainsFunc(q.Targets, expr.NeedsSession) && orderScan(r.node, q)
 		r = b.project(r, q.Targets)
 		if q.Distinct {
 			r = b.aggregate(r, columnsOf(r.node.Types()), nil)
 		}
-		r = b.limit(b.sort(r, q.OrderBy, limit), limit)
+		r = b.limit(b.sort(r, q.OrderBy, sorted, limit), limit)
 	case r.site == partitioned:
 		r = b.limit(b.project(limitEach(r, limit), q.Targets), limit)
 	default:
@@ -127,13 +145,15 @@ func (b builder) projectSet(r relation, sets []bind.Series) relation {
 	return r
 }
 
-// sort orders rows, if there are keys, and sends no more from a segment than
-// can pass the limit.
-func (b builder) sort(r relation, keys []bind.SortKey, limit Limit) relation {
+// sort orders rows, if there are keys and they are not sorted already, and sends
+// no more from a segment than can pass the limit.
+func (b builder) sort(r relation, keys []bind.SortKey, sorted bool, limit Limit) relation {
 	if len(keys) == 0 {
 		return limitEach(r, limit)
 	}
-	r.node = &Sort{Unary{r.node}, slices.Clone(keys)}
+	if !sorted {
+		r.node = &Sort{Unary{r.node}, slices.Clone(keys)}
+	}
 	if r.site != partitioned {
 		return r
 	}

@@ -12,8 +12,8 @@ import (
 )
 
 // Explain returns the lines of EXPLAIN. It asks senders how many segments each
-// Gather would run on, which the parameters may decide.
-func Explain(p *Plan, verbose bool, senders func(*Gather) int) []string {
+// fragment would run on, which the parameters may decide.
+func Explain(p *Plan, verbose bool, senders func(*Dispatch) int) []string {
 	e := explainer{senders: senders}
 	var lines []string
 	indent := ""
@@ -34,7 +34,7 @@ func Explain(p *Plan, verbose bool, senders func(*Gather) int) []string {
 }
 
 type explainer struct {
-	senders func(*Gather) int
+	senders func(*Dispatch) int
 	slices  int // numbered so far
 }
 
@@ -133,16 +133,28 @@ func (e *explainer) describe(node Node) *step {
 	case *Limit:
 		return e.describe(n.Input).above("Limit")
 	case *Gather:
-		senders := e.senders(n)
-		title := fmt.Sprintf("Gather Motion %d:1  (slice%d; segments: %d)", senders, e.nextSlice(), senders)
-		return e.describe(n.Fragment.Root).above(title).ordered("Merge Key", n.Merge)
-	case *Insert:
-		return insertion(n.Table, e.describe(n.Input))
-	case *Scatter:
-		return e.describeScatter(n)
+		return e.describeMotion("Gather", &n.Dispatch).ordered("Merge Key", n.Merge)
+	case *Preset:
+		return describePreset(n, e.describe(n.Input))
 	default:
-		return e.describe(n.input())
+		return e.describeWrite(n)
 	}
+}
+
+func (e *explainer) describeMotion(kind string, n *Dispatch) *step {
+	senders := e.senders(n)
+	title := fmt.Sprintf("%s Motion %d:1  (slice%d; segments: %d)", kind, senders, e.nextSlice(), senders)
+	return e.describe(n.Fragment.Root).above(title)
+}
+
+// describePreset leaves out the parameters that a Lock sets for itself.
+func describePreset(n *Preset, s *step) *step {
+	for i, value := range n.Values {
+		if value.Op != expr.Const {
+			s.detail("Parameter", fmt.Sprintf("$%d = %s", n.First+i+1, s.format(value)))
+		}
+	}
+	return s
 }
 
 func (e *explainer) nextSlice() int {
@@ -164,16 +176,42 @@ func quoted(name string) string {
 }
 
 func describeScan(n *Scan) *step {
-	title := "Seq Scan on " + quoted(n.Table.Name)
+	title := "Seq Scan"
+	if l := n.Lookup; l != nil {
+		title = "Index Scan" + [...]string{table.Backward: " Backward"}[l.Order] + " using " + quoted(n.Table.Indexes[l.Index].Name)
+	}
+	title += " on " + quoted(n.Table.Name)
 	if cmp.Or(n.Alias, n.Table.Name) != n.Table.Name {
 		title += " " + quoted(n.Alias)
 	}
 	s := source(title, tabulate(len(n.Columns), func(i int) string { return quoted(n.Column(i).Name) }))
-	if n.Filter != nil {
-		s.detail("Filter", s.format(n.Filter))
+	indexed, others := partition(appendConjuncts(nil, n.Filter), n.looksUp)
+	if indexed != nil {
+		s.detail("Index Cond", s.format(conjunction(indexed)))
+	}
+	if others != nil {
+		s.detail("Filter", s.format(conjunction(others)))
 	}
 	s.output, s.names = s.output[:n.Width], s.names[:n.Width]
 	return s
+}
+
+// looksUp reports whether a condition is on a column that the lookup goes by.
+func (n *Scan) looksUp(condition *expr.Expr) bool {
+	if n.Lookup == nil {
+		return false
+	}
+	for i, c := range n.Table.Indexes[n.Lookup.Index].Key {
+		place := slices.Index(n.Columns, c.Column)
+		if i == len(n.Lookup.Equal) {
+			column, _, _, ok := asRestriction(condition)
+			return ok && column == place
+		}
+		if _, ok := equalValues([]*expr.Expr{condition}, place); ok {
+			return true
+		}
+	}
+	return false
 }
 
 func describeValues(n *Values) *step {
@@ -250,18 +288,4 @@ func (s *step) ordered(label string, keys []bind.SortKey) *step {
 			return name
 		}
 	})...)
-}
-
-func insertion(t *table.Descriptor, input *step) *step {
-	return &step{title: "Insert on " + quoted(t.Name), input: input}
-}
-
-func (e *explainer) describeScatter(n *Scatter) *step {
-	kind := "Redistribute"
-	if n.Table.Policy.Distribution == table.Replicated {
-		kind = "Broadcast"
-	}
-	title := fmt.Sprintf("%s Motion 1:%d  (slice%d)", kind, n.Segments, e.nextSlice())
-	key := mapped(n.Table.Policy.Key, func(column int) string { return quoted(n.Table.Columns[column].Name) })
-	return insertion(n.Table, e.describe(n.Input).above(title).detail("Hash Key", key...))
 }

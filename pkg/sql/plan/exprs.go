@@ -70,10 +70,11 @@ func substitute(e *expr.Expr, replacement func(column *expr.Expr) *expr.Expr) *e
 func isVolatile(e *expr.Expr) bool { return expr.VolatilityOf(e) == expr.Volatile }
 
 // isFixed reports whether e has one value throughout a run, on every node.
-func isFixed(e *expr.Expr) bool {
-	fixed := !isVolatile(e) && !expr.NeedsSession(e)
-	eachColumn(e, func(int) { fixed = false })
-	return fixed
+func isFixed(e *expr.Expr) bool { return !isVolatile(e) && !expr.NeedsSession(e) && !hasColumn(e) }
+
+func hasColumn(e *expr.Expr) (found bool) {
+	eachColumn(e, func(int) { found = true })
+	return found
 }
 
 // conjunctsOf returns conditions that all hold just when e, which may be nil,

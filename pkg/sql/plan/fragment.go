@@ -44,6 +44,13 @@ func (f *Fragment) InputTypes() []types.Type {
 	return nil
 }
 
+// TakesParams reports whether the fragment may refer to a parameter. One that
+// only inserts rows is sent them ready made.
+func (f *Fragment) TakesParams() bool {
+	_, inserts := f.Root.(*Insert)
+	return !inserts
+}
+
 // Encode returns the fragment as bytes, which the caller must not change.
 // It is safe for concurrent use.
 func (f *Fragment) Encode() []byte {
@@ -65,7 +72,7 @@ func Decode(data []byte) (*Fragment, error) {
 
 var encoder, decoder = newCodec(
 	&Scan{}, &ViewScan{}, &Values{}, &Receive{}, &Filter{}, &Project{},
-	&ProjectSet{}, &Aggregate{}, &Sort{}, &Limit{}, &Insert{},
+	&ProjectSet{}, &Aggregate{}, &Sort{}, &Limit{}, &Insert{}, &Upsert{}, &Modify{}, &Lock{},
 )
 
 // newCodec gives each kind of node a CBOR tag, which names its Go type.

@@ -63,10 +63,11 @@ func (b builder) gather(r relation, order []bind.SortKey) relation {
 	if r.site == entry {
 		return r
 	}
-	return relation{node: &Gather{
-		Fragment: newFragment(r.node), Segments: b.segments,
-		Pin: r.pin, Single: r.site == oneSegment, Merge: order,
-	}}
+	return relation{node: &Gather{b.dispatch(r.node, r.locus), order}}
+}
+
+func (b builder) dispatch(root Node, l locus) Dispatch {
+	return Dispatch{Fragment: newFragment(root), Segments: b.segments, Pin: l.pin, Single: l.site == oneSegment}
 }
 
 // evaluable moves rows, if need be, to where the expressions can be evaluated.

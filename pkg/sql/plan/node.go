@@ -35,13 +35,14 @@ type Scan struct {
 	leaf
 	Table *table.Descriptor
 	Alias string
-	// Columns are positions in the table; one past the last is gp_segment_id.
-	// The first Width are given, and only Filter needs the others.
+	// Columns are positions in the table; one past the last is gp_segment_id, and
+	// two past is the row id. The first Width are given, and only Filter needs the others.
 	Columns []int
 	Width   int
 	// Filter, which may be nil, and Bounds refer to places in Columns.
 	Filter *expr.Expr
 	Bounds []Bound
+	Lookup *Lookup // may be nil
 }
 
 // Bound is a range that a scan's filter implies for one column. Its ends refer
@@ -55,13 +56,7 @@ type Bound struct {
 func (n *Scan) IsSegmentID(i int) bool { return n.Columns[i] == len(n.Table.Columns) }
 
 // Column describes Columns[i].
-func (n *Scan) Column(i int) bind.Column {
-	if n.IsSegmentID(i) {
-		return bind.Column{Name: "gp_segment_id", Type: types.Int4.Type()}
-	}
-	c := &n.Table.Columns[n.Columns[i]]
-	return bind.Column{Name: c.Name, Type: c.Type}
-}
+func (n *Scan) Column(i int) bind.Column { return columnAt(n.Table, n.Columns[i]) }
 
 // Types implements Node.
 func (n *Scan) Types() []types.Type {
@@ -187,8 +182,8 @@ type Limit struct {
 	Partial bool
 }
 
-// Gather runs a fragment on segments, and brings its rows to the QD.
-type Gather struct {
+// Dispatch is part of every node that runs a fragment where some rows are.
+type Dispatch struct {
 	leaf
 	Fragment *Fragment
 	Segments int // in the cluster
@@ -196,37 +191,14 @@ type Gather struct {
 	Pin *Pin
 	// Single is set if one segment gives the whole result.
 	Single bool
-	// Merge is an order that each segment's rows have, and that is kept.
-	Merge []bind.SortKey
 }
 
 // Types implements Node.
-func (n *Gather) Types() []types.Type { return n.Fragment.Types() }
+func (n *Dispatch) Types() []types.Type { return n.Fragment.Types() }
 
-// CheckNotNull passes on rows of a table, and fails on one that has a NULL
-// where the table allows none.
-type CheckNotNull struct {
-	Unary
-	Table *table.Descriptor
+// Gather runs a fragment on segments, and brings its rows to the QD.
+type Gather struct {
+	Dispatch
+	// Merge is an order that each segment's rows have, and that is kept.
+	Merge []bind.SortKey
 }
-
-// Insert stores rows on the node where it runs.
-type Insert struct {
-	Unary
-	Table *table.Descriptor
-}
-
-// Types implements Node: an Insert gives nothing.
-func (*Insert) Types() []types.Type { return nil }
-
-// Scatter sends each row of a table from the QD to the segments that are to
-// hold it, where a fragment receives it.
-type Scatter struct {
-	Unary
-	Table    *table.Descriptor
-	Fragment *Fragment
-	Segments int // in the cluster
-}
-
-// Types implements Node: a Scatter gives nothing.
-func (*Scatter) Types() []types.Type { return nil }

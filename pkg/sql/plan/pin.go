@@ -5,6 +5,7 @@ import (
 
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/table"
+	"drupe/pkg/types"
 )
 
 // Pin is direct dispatch: it lists the values that a scan's filter leaves to
@@ -15,6 +16,9 @@ type Pin struct {
 	Values      [][]*expr.Expr
 	BySegmentID bool
 }
+
+// firstSegment pins a scan of a replicated table to the copy that has its locks.
+var firstSegment = &Pin{Values: [][]*expr.Expr{{expr.NewConst(types.Int4.Type(), types.IntValue(0))}}, BySegmentID: true}
 
 // With more keys than this to try, every segment is likely to have one.
 const maxPinChoices = 1024
@@ -31,7 +35,7 @@ func (p *Pin) choices() int {
 // pinOf returns the narrowest pin that conditions on a table imply, or nil.
 func pinOf(conditions []*expr.Expr, t *table.Descriptor) *Pin {
 	allowed := func(column int) []*expr.Expr {
-		return allowedValues(&expr.Expr{Op: expr.And, Args: conditions}, column)
+		return allowedValues(&expr.Expr{Op: expr.And, Args: conditions}, column, isPlain)
 	}
 	pins := []*Pin{{Values: [][]*expr.Expr{allowed(len(t.Columns))}, BySegmentID: true}}
 	if t.Policy.Distribution == table.Hashed {
@@ -46,42 +50,42 @@ func pinOf(conditions []*expr.Expr, t *table.Descriptor) *Pin {
 	return best
 }
 
-// allowedValues returns values such that a condition holds only if the column
-// equals one of them, or nil if it knows of none.
-func allowedValues(e *expr.Expr, column int) (values []*expr.Expr) {
+// allowedValues returns usable values such that a condition holds only if the
+// column equals one of them, or nil if it knows of none.
+func allowedValues(e *expr.Expr, column int, usable func(*expr.Expr) bool) (values []*expr.Expr) {
 	switch e.Op {
 	case expr.And:
 		for _, arg := range e.Args {
-			if v := allowedValues(arg, column); v != nil && (values == nil || len(v) < len(values)) {
+			if v := allowedValues(arg, column, usable); v != nil && (values == nil || len(v) < len(values)) {
 				values = v
 			}
 		}
 	case expr.Or:
 		for _, arg := range e.Args {
-			v := allowedValues(arg, column)
+			v := allowedValues(arg, column, usable)
 			if v == nil {
 				return nil
 			}
 			values = append(values, v...)
 		}
 	case expr.In:
-		if isColumn(e.Args[0], column) && !slices.ContainsFunc(e.Args[1:], isComputed) {
+		if isColumn(e.Args[0], column) && !slices.ContainsFunc(e.Args[1:], func(v *expr.Expr) bool { return !usable(v) }) {
 			values = e.Args[1:]
 		}
 	default:
-		if c, op, value, ok := asRestriction(e); ok && c == column && op == expr.Equals && !isComputed(value) {
+		if c, op, value, ok := asRestriction(e); ok && c == column && op == expr.Equals && usable(value) {
 			values = []*expr.Expr{value}
 		}
 	}
 	return values
 }
 
-// isComputed reports whether e is more than a constant or a parameter, perhaps
-// cast. Such a value could raise an error that the filter guards against.
-func isComputed(e *expr.Expr) bool {
+// isPlain reports whether e is a constant or a parameter, perhaps cast. Any
+// other value could raise an error that the filter guards against.
+func isPlain(e *expr.Expr) bool {
 	operand := e
 	for operand.Op == expr.Call && len(operand.Args) == 1 {
 		operand = operand.Args[0]
 	}
-	return operand.Op != expr.Const && operand.Op != expr.Param || !isFixed(e)
+	return (operand.Op == expr.Const || operand.Op == expr.Param) && isFixed(e)
 }

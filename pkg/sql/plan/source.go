@@ -17,7 +17,7 @@ func (b builder) source(from bind.Source, conditions []*expr.Expr) relation {
 	r := relation{node: &Values{Rows: [][]*expr.Expr{nil}}}
 	switch from := from.(type) {
 	case *bind.TableSource:
-		late, early := partition(conditions, expr.NeedsSession)
+		late, early := partition(mapped(conditions, b.hoist), expr.NeedsSession)
 		r, conditions = b.scan(from, early), late
 	case *bind.ViewSource:
 		r.node = &ViewScan{Name: from.Name, Columns: from.Columns}
@@ -67,7 +67,7 @@ func (b builder) scan(from *bind.TableSource, conditions []*expr.Expr) relation 
 	segmentID := len(t.Columns)
 	r := relation{node: &Scan{
 		Table: t, Alias: from.Alias, Columns: upTo(segmentID + 1), Width: segmentID + 1,
-		Filter: conjunction(conditions), Bounds: boundsOf(conditions, segmentID),
+		Filter: conjunction(conditions), Bounds: boundsOf(conditions, segmentID), Lookup: bestLookup(t, conditions, nil),
 	}}
 	if b.segments == 0 {
 		return r

@@ -1,0 +1,91 @@
+package exec
+
+import (
+	"drupe/pkg/pgerror"
+	"drupe/pkg/sql/expr"
+	"drupe/pkg/sql/plan"
+	"drupe/pkg/table"
+	"drupe/pkg/vector"
+)
+
+// upsert inserts rows one at a time, since each may conflict with the last.
+type upsert struct {
+	writer
+	node    *plan.Upsert
+	where   *expr.Evaluator // may be nil
+	change  *change         // nil to do nothing
+	storage Writer
+
+	sel      [1]int32
+	proposed subset
+	updated  *vector.Batch
+	id       [1]int64
+}
+
+func newUpsert(r *run, n *plan.Upsert) *upsert {
+	u := &upsert{node: n, where: compileOptional(n.Where), change: newChange(n.Table, n.Change), updated: vector.NewBatch(n.Table.Types())}
+	u.writer = newWriter(r, &n.Writes, u.upsertAll)
+	return u
+}
+
+func (u *upsert) upsertAll() error {
+	u.storage = u.Storage.Writer(u.node.Table)
+	err := drain(u.input, func(b *vector.Batch) error {
+		for row := range b.Rows {
+			if err := u.upsertRow(b, row); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return u.storage.Flush()
+}
+
+func (u *upsert) upsertRow(b *vector.Batch, row int) error {
+	conflict, err := u.storage.Upsert(u.stored(b), row, u.node.Arbiters, u.change != nil)
+	if err != nil || conflict != nil && u.change == nil {
+		return err
+	}
+	u.sel[0] = int32(row)
+	proposed := u.proposed.of(b, u.sel[:])
+	written := proposed
+	if conflict != nil {
+		if written, err = u.resolve(conflict, proposed); written == nil || err != nil {
+			return err
+		}
+	}
+	return u.give(u.located(written, proposed.Columns[u.width:]...), nil)
+}
+
+// resolve returns the row's new version, or nil if WHERE leaves it alone.
+func (u *upsert) resolve(conflict *table.Conflict, proposed *vector.Batch) (*vector.Batch, error) {
+	pair := u.located(conflict.Values, proposed.Columns...)
+	if u.where != nil {
+		if sel, err := u.where.Select(&u.Env.Env, pair); len(sel) == 0 {
+			return nil, err
+		}
+	}
+	updated, err := u.change.apply(u.Env, pair)
+	if err != nil {
+		return nil, err
+	}
+	if _, leaving := u.change.split(u.Env, updated); len(leaving) > 0 {
+		return nil, pgerror.Unsupported("ON CONFLICT DO UPDATE that moves a row to another segment")
+	}
+	// The new version may borrow from the old one, which the next call of the
+	// storage may overwrite.
+	u.updated.Reset()
+	u.updated.AppendRows(updated, nil)
+	u.id[0] = int64(conflict.Row)
+	_, err = u.storage.Update(u.id[:], u.updated, table.Locked)
+	return u.updated, err
+}
+
+func (u *upsert) close() {
+	u.storage = nil
+	u.proposed.release()
+	u.writer.close()
+}

@@ -1,0 +1,124 @@
+package plan
+
+import (
+	"drupe/pkg/sql/bind"
+	"drupe/pkg/sql/expr"
+	"drupe/pkg/table"
+	"drupe/pkg/types"
+)
+
+// Writes is part of every node that changes or locks the rows of a table. Such
+// a node does all of its work before it gives a row.
+type Writes struct {
+	Unary
+	Table *table.Descriptor
+	// Returns are the columns given of each row written: positions in the table,
+	// where one past the last is gp_segment_id, and two past is the row's number
+	// in a Relay.
+	Returns []int
+	// Tally asks for rows even if they have no columns, so that the QD can count.
+	Tally bool
+}
+
+// Types implements Node.
+func (n *Writes) Types() []types.Type {
+	return mapped(n.Returns, func(position int) types.Type { return columnAt(n.Table, position).Type })
+}
+
+// columnAt describes a column of a table, or one of the two that follow them.
+func columnAt(t *table.Descriptor, position int) bind.Column {
+	switch position - len(t.Columns) {
+	case 0:
+		return bind.Column{Name: "gp_segment_id", Type: types.Int4.Type()}
+	case 1:
+		return bind.Column{Name: "row", Type: types.Int8.Type()}
+	default:
+		return bind.Column{Name: t.Columns[position].Name, Type: t.Columns[position].Type}
+	}
+}
+
+// Check passes on rows of a table, and fails on one that breaks a NOT NULL or
+// CHECK constraint.
+type Check struct {
+	Unary
+	Table  *table.Descriptor
+	Checks []bind.Check
+}
+
+// Insert stores rows on the node where it runs.
+type Insert struct{ Writes }
+
+// Change makes a new version of a row.
+type Change struct {
+	Set    []*expr.Expr // a row of the table
+	Checks []bind.Check
+	// Segments is the number in the cluster if the new row may belong on another
+	// one, and otherwise zero.
+	Segments int
+}
+
+// Upsert is an Insert that looks for conflicts first. Its expressions refer to
+// what those of a bind.OnConflict do.
+type Upsert struct {
+	Writes
+	Arbiters []int
+	Where    *expr.Expr // may be nil
+	Change   *Change    // nil to do nothing
+}
+
+// Modify updates or deletes rows on the node where it runs. Its input gives
+// whole rows, gp_segment_id and the row id, or if nothing else is read, the id.
+//
+// A row whose new version belongs on another segment is deleted as moved, and
+// that version is given for a Scatter to insert.
+type Modify struct {
+	Writes
+	// Where is tested again on a row that has changed since the snapshot.
+	Where  *expr.Expr
+	Change *Change // nil to delete
+	Moves  bool    // the deleted rows are going to be inserted anew
+}
+
+// Lock locks rows. Its input gives the columns in Returns, of which the last is
+// gp_segment_id, and then the row id. Directly under a Limit it locks only the
+// rows that the Limit reads.
+type Lock struct {
+	Writes
+	bind.RowLock
+	// Where is tested again on a row that has changed since the snapshot.
+	Where *expr.Expr
+	// Fragment, if not nil, has each row locked on its segment.
+	Fragment *Fragment
+	// Candidates, if not nil, is a parameter that limits the input. The node
+	// starts it low, and runs the input again with more while it is short of rows.
+	Candidates *expr.Expr
+}
+
+// Write runs a writing fragment on segments, one after another and in order, so
+// that two statements that want the same rows cannot deadlock.
+type Write struct {
+	Dispatch
+	// Copies is set if each segment does the same, and only the first one counts.
+	Copies bool
+	// Ends is set if nothing in the statement follows, so that it may commit.
+	Ends bool
+}
+
+// Scatter sends each row of a table from the QD to the segments that are to
+// hold it, where a fragment inserts it.
+type Scatter struct {
+	Writes
+	Fragment *Fragment
+	Segments int // in the cluster
+	// Placed rows are followed by a gp_segment_id, and are not sent there.
+	Placed bool
+}
+
+// Relay is a Scatter that has the segments work one after another and in order,
+// on a batch at a time. Each row is followed by its number. The fragment gives
+// the rows that it wrote: with no columns, or with Returns and that number.
+type Relay struct {
+	Writes
+	Fragment *Fragment
+	Segments int // in the cluster
+}
