@@ -11,6 +11,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"drupe/pkg/pgerror"
+	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/parse"
 	"drupe/pkg/table"
 	"drupe/pkg/types"
@@ -19,12 +20,15 @@ import (
 type fakeCatalog struct {
 	tables map[string]*table.Descriptor
 	locks  []string
+	edited *Edited
 }
 
 func (c *fakeCatalog) Table(name string, access Access) (*table.Descriptor, error) {
 	c.locks = append(c.locks, fmt.Sprint(name, ":", access))
 	return c.tables[name], nil
 }
+
+func (*fakeCatalog) Sequence(string) types.OID { return 0 }
 
 func (*fakeCatalog) View(name string) (*ViewSource, bool) {
 	return &ViewSource{Name: name, Columns: []Column{{"gid", types.Text.Type()}}}, name == "pg_prepared_xacts"
@@ -40,9 +44,23 @@ func newCatalog(t *testing.T) *fakeCatalog {
 }
 
 func (c *fakeCatalog) create(t *testing.T, sql string) *table.Descriptor {
-	d := &c.mustBind(t, sql).Statement.(*CreateTable).Table
-	c.tables[d.Name] = d
-	return d
+	c.mustBind(t, sql)
+	c.tables[c.edited.Table.Name] = c.edited.Table
+	return c.edited.Table
+}
+
+// edit applies the statement's Edit, if it has one, and keeps the result.
+func (c *fakeCatalog) edit(s Statement) (err error) {
+	env := &expr.Env{Style: *style}
+	switch s := s.(type) {
+	case *CreateTable:
+		c.edited, err = s.Edit(&table.Descriptor{Name: s.Name}, env, nil)
+	case *AlterTable:
+		c.edited, err = s.Edit(c.tables[s.Name], env, nil)
+	case *CreateIndex:
+		c.edited, err = s.Edit(c.tables[s.Table], env, nil)
+	}
+	return err
 }
 
 // bind also checks that the tree is left alone.
@@ -54,6 +72,9 @@ func (c *fakeCatalog) bind(t *testing.T, sql string, params []types.Type) (*Boun
 	}
 	before := proto.Clone(statements[0].Tree)
 	bound, err := Bind(statements[0], c, params, style)
+	if err == nil {
+		err = c.edit(bound.Statement)
+	}
 	if !proto.Equal(before, statements[0].Tree) {
 		t.Errorf("%s: the tree changed", sql)
 	}
@@ -116,7 +137,6 @@ func TestUnsupported(t *testing.T) {
 		"select ^count(*) over () from t":                                   "a window function",
 		"select from t window w as ^()":                                     "WINDOW",
 		"select distinct on (^a) b from t":                                  "DISTINCT ON",
-		"select from t for no key update":                                   "FOR NO KEY UPDATE",
 		"select 1 into ^n":                                                  "SELECT INTO",
 		"select 1 order by 1 fetch first ^1 row with ties":                  "FETCH ... WITH TIES",
 		"select a from t group by ^rollup (a)":                              "a grouping set",
@@ -136,16 +156,9 @@ func TestUnsupported(t *testing.T) {
 		"select 'a' ^similar to 'b'":                                        "SIMILAR TO",
 		`select 'a' ^collate "en_US"`:                                       `collation "en_US"`,
 		"select from ^db.public.t":                                          "a name qualified by a database",
-		"insert into t values (1) returning ^a":                             "RETURNING",
-		"insert into t values (1) ^on conflict do nothing":                  "ON CONFLICT",
 		"insert into t ^with a as (select) values (1)":                      "WITH",
 		"insert into t (^a[1]) values (1)":                                  "assignment to a subscript or field",
-		"create table n (a int ^primary key)":                               "PRIMARY KEY",
-		"create table n (a int, ^unique (a))":                               "UNIQUE",
-		"create table n (a int ^check (a > 0))":                             "CHECK",
 		"create table n (a int ^references t)":                              "REFERENCES",
-		"create table n (a int ^generated always as identity)":              "an identity column",
-		"create table n (a ^serial)":                                        "type serial",
 		"create table n (like t)":                                           "CREATE TABLE ... LIKE",
 		"create temp table ^n ()":                                           "a temporary table",
 		"create unlogged table ^n ()":                                       "an unlogged table",
@@ -157,9 +170,23 @@ func TestUnsupported(t *testing.T) {
 		"copy t from stdin where ^a > 1":                                    "COPY ... WHERE",
 		"explain ^analyze select 1":                                         "EXPLAIN ANALYZE",
 		"explain (^format json) select 1":                                   "EXPLAIN in JSON format",
-		"explain delete from t":                                             "DELETE",
-		"^update t set a = 1":                                               "UPDATE",
-		" ^create index on t (a)":                                           "CREATE INDEX",
+		"delete from t using ^t u":                                          "DELETE ... USING",
+		"update t set a = 1 from ^t u":                                      "UPDATE ... FROM",
+		" ^create schema s":                                                 "CREATE SCHEMA",
+		"create index concurrently on t (a)":                                "CREATE INDEX CONCURRENTLY",
+		"create index on t using gin (a)":                                   "an index USING gin",
+		"create index on t (^lower(b))":                                     "an index on an expression",
+		"create index on t (a) where ^a > 0":                                "a partial index",
+		"create index on t (a) include (b)":                                 "INCLUDE",
+		"create index on t (a int4_ops)":                                    `operator class "int4_ops"`,
+		"create table n (a int unique ^deferrable)":                         "DEFERRABLE",
+		"create table n (a int ^unique nulls not distinct)":                 "NULLS NOT DISTINCT",
+		"create table n (a int ^generated always as (1) stored)":            "a generated column",
+		"create table n (a name ^check (a = current_user))":                 "a CHECK that depends on the session or on a sequence",
+		"create table n (a int unique, b int unique)":                       "a unique key that does not contain the distribution key",
+		"create table n (a int unique) distributed randomly":                "a unique key on a randomly distributed table",
+		"create temp sequence ^s":                                           "a temporary sequence",
+		"alter table t alter a set statistics 5":                            "the ALTER TABLE action SET STATISTICS",
 		"^drop view v":                                                      "DROP VIEW",
 		"^vacuum":                                                           "VACUUM",
 		"^savepoint s":                                                      "SAVEPOINT",
@@ -205,10 +232,10 @@ func TestLimits(t *testing.T) {
 
 func TestLocks(t *testing.T) {
 	c := newCatalog(t)
-	for _, sql := range []string{"insert into t table t", "copy t from stdin", "copy t to stdout", "table pg_prepared_xacts"} {
+	for _, sql := range []string{"insert into t table t", "copy t from stdin", "copy t to stdout", "table pg_prepared_xacts", "table t for share", "delete from t"} {
 		c.mustBind(t, sql)
 	}
-	if got, want := strings.Join(c.locks, " "), "t:1 t:0 t:1 t:0"; got != want {
+	if got, want := strings.Join(c.locks, " "), "t:2 t:0 t:2 t:0 t:1 t:2"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -58,11 +58,11 @@ func (c *fakeCluster) Write(f *plan.Fragment, segment store.ContentID, e Ending,
 
 func (c *fakeCluster) finish(f *plan.Fragment, segment store.ContentID, input vector.Source, each func(*vector.Batch) error) error {
 	program, err := c.start(f, segment, input)
-	defer program.Close()
-	if err != nil {
-		return err
+	if err == nil {
+		err = drain(program, each)
 	}
-	return drain(program, each)
+	program.Close()
+	return err
 }
 
 func (c *fakeCluster) Scatter(f *plan.Fragment) Sink {

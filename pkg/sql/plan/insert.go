@@ -81,7 +81,7 @@ func (b builder) unportable(t *table.Descriptor, exprs ...*expr.Expr) string {
 	case slices.ContainsFunc(exprs, expr.NeedsSession):
 		return "a function that needs the session for each row"
 	case t.Policy.Distribution == table.Replicated && slices.ContainsFunc(exprs, differs):
-		return "for a replicated table, a volatile function or gp_segment_id"
+		return "a value that may differ between the copies of a replicated table"
 	default:
 		return ""
 	}
