@@ -25,7 +25,7 @@ type cluster struct {
 // start queues a statement whose plan and input are filled in.
 func (c *cluster) start(segment store.ContentID, s dispatch.Statement, a node.Arguments) (*dispatch.Call, error) {
 	r := c.run
-	a.Repeatable, a.LockTimeout, a.Env = r.Repeatable(), r.Settings.LockTimeout, r.Env.Env
+	a.Repeatable, a.LockTimeout = r.Repeatable(), r.Settings.LockTimeout
 	c.arguments = a.AppendTo(c.arguments[:0])
 	s.Arguments = c.arguments
 	return c.dtx.Dispatch(r.Context, segment, &s, &cdbtm.Role{
@@ -36,6 +36,14 @@ func (c *cluster) start(segment store.ContentID, s dispatch.Statement, a node.Ar
 
 func statementOf(f *plan.Fragment) dispatch.Statement {
 	return dispatch.Statement{PlanID: uint64(f.ID), Plan: f.Encode()}
+}
+
+func (c *cluster) argumentsOf(f *plan.Fragment, writes bool) node.Arguments {
+	a := node.Arguments{Writes: writes, Env: c.run.Env.Env}
+	if !f.TakesParams() {
+		a.Env.Params = nil
+	}
+	return a
 }
 
 // output takes the rows of writing fragments.
@@ -96,7 +104,7 @@ func closeCalls(calls []*dispatch.Call) {
 func (c *cluster) Write(f *plan.Fragment, segment store.ContentID, e exec.Ending, each func(*vector.Batch) error) (err error) {
 	calls := make([]*dispatch.Call, segment+1)
 	defer closeCalls(calls)
-	if calls[segment], err = c.start(segment, statementOf(f), node.Arguments{Writes: true}); err != nil {
+	if calls[segment], err = c.start(segment, statementOf(f), c.argumentsOf(f, true)); err != nil {
 		return err
 	}
 	return c.await(calls, e, output{vector.NewBatch(f.Types()), func(_ store.ContentID, rows *vector.Batch) error { return each(rows) }})
@@ -117,7 +125,7 @@ func (c *cluster) AnySegment() store.ContentID {
 func (c *cluster) Gather(f *plan.Fragment, segments []store.ContentID) ([]exec.Stream, error) {
 	streams, columns := make([]exec.Stream, 0, len(segments)), f.Types()
 	for _, segment := range segments {
-		call, err := c.start(segment, statementOf(f), node.Arguments{})
+		call, err := c.start(segment, statementOf(f), c.argumentsOf(f, false))
 		if err != nil {
 			for _, started := range streams {
 				started.Close()

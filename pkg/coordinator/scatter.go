@@ -2,7 +2,6 @@ package coordinator
 
 import (
 	"drupe/pkg/dispatch"
-	"drupe/pkg/node"
 	"drupe/pkg/sql/exec"
 	"drupe/pkg/sql/plan"
 	"drupe/pkg/store"
@@ -68,7 +67,7 @@ func (s *sink) stream(segment store.ContentID, chunk []byte) error {
 func (s *sink) launch(segment store.ContentID, chunk []byte) (err error) {
 	statement := statementOf(s.plan)
 	statement.Input, statement.Streams = chunk, chunk == nil
-	s.calls[segment], err = s.start(segment, statement, node.Arguments{Writes: true})
+	s.calls[segment], err = s.start(segment, statement, s.argumentsOf(s.plan, true))
 	return err
 }
 

@@ -74,7 +74,7 @@ func (t *transactor) everywhere(r *session.Run, chore node.Chore) error {
 		if up, _ := t.manager.Segment(store.ContentID(i)); !up && !chore.Writes() {
 			continue
 		}
-		calls[i], err = c.start(store.ContentID(i), dispatch.Statement{Plan: encoded}, node.Arguments{Chore: true, Writes: chore.Writes()})
+		calls[i], err = c.start(store.ContentID(i), dispatch.Statement{Plan: encoded}, node.Arguments{Chore: true, Writes: chore.Writes(), Env: r.Env.Env})
 		if err != nil {
 			return err
 		}
