@@ -18,6 +18,7 @@ import (
 type sequences struct {
 	used   map[types.OID]*usedSequence
 	latest *usedSequence // of the last nextval
+	kept   int           // by the last search for dropped ones
 }
 
 type usedSequence struct {
@@ -64,9 +65,7 @@ func (s *Session) useSequence(oid types.OID) (*usedSequence, error) {
 		return nil, err
 	}
 	if u == nil {
-		if s.sequences.used == nil {
-			s.sequences.used = map[types.OID]*usedSequence{}
-		}
+		s.forgetDroppedSequences()
 		u = &usedSequence{}
 		s.sequences.used[oid] = u
 	}
@@ -74,6 +73,22 @@ func (s *Session) useSequence(oid types.OID) (*usedSequence, error) {
 		u.Descriptor, u.counter = d, s.host.Catalog.Counters.Of(d)
 	}
 	return u, nil
+}
+
+// forgetDroppedSequences looks for them whenever the number remembered has doubled.
+func (s *Session) forgetDroppedSequences() {
+	q := &s.sequences
+	if len(q.used) < 2*q.kept {
+		return
+	}
+	kept := map[types.OID]*usedSequence{}
+	for oid, u := range q.used {
+		// One that this transaction has dropped may come back.
+		if s.host.Catalog.FindOID(s.tx.local, oid).OID() != 0 || s.host.Catalog.FindOID(nil, oid).OID() != 0 {
+			kept[oid] = u
+		}
+	}
+	q.used, q.kept = kept, len(kept)
 }
 
 func (f functions) NextValue(oid types.OID) (int64, error) {

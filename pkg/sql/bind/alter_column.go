@@ -111,7 +111,7 @@ func (e *editor) alterDefault(c *table.Column, n *pg.AlterTableCmd) error {
 	if c.Identity != table.NoIdentity {
 		err := e.columnError(pgerror.SyntaxError, c.Name, "is an identity column")
 		if n.Def == nil {
-			err.WithHint("Use ALTER TABLE ... ALTER COLUMN ... DROP IDENTITY instead.")
+			err = err.WithHint("Use ALTER TABLE ... ALTER COLUMN ... DROP IDENTITY instead.")
 		}
 		return err
 	}

@@ -56,7 +56,7 @@ func (e *editor) appendKey(keys []table.Index, c constraint) ([]table.Index, err
 		if slices.ContainsFunc(keys, isPrimary) || slices.ContainsFunc(e.t.Indexes, isPrimary) {
 			err := pgerror.New(pgerror.InvalidTableDefinition, `multiple primary keys for table "%s" are not allowed`, e.t.Name)
 			if slices.ContainsFunc(keys, isPrimary) {
-				err.At(int(c.Location))
+				err = err.At(int(c.Location))
 			}
 			return nil, err
 		}

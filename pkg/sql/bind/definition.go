@@ -9,6 +9,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"drupe/pkg/lock"
+	"drupe/pkg/pgerror"
 	"drupe/pkg/sequence"
 )
 
@@ -127,8 +128,11 @@ func (b *binder) definition(tree *pg.Node) (Statement, error) {
 	case *pg.Node_AlterSeqStmt:
 		return b.alterSequence(n.AlterSeqStmt)
 	case *pg.Node_AlterTableStmt:
-		if n.AlterTableStmt.Objtype == pg.ObjectType_OBJECT_TABLE {
+		switch kind := relationKinds[n.AlterTableStmt.Objtype]; kind {
+		case TableKind:
 			return b.alterTable(n.AlterTableStmt)
+		case IndexKind, SequenceKind:
+			return nil, pgerror.Unsupported("this form of ALTER %s", kind.Keyword())
 		}
 	case *pg.Node_RenameStmt:
 		if kind, ok := relationKinds[n.RenameStmt.RenameType]; ok {

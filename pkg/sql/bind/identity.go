@@ -108,7 +108,7 @@ func (e *editor) alterIdentity(c *table.Column, n *pg.AlterTableCmd) error {
 	case c.Identity == table.NoIdentity:
 		return e.notIdentity(c)
 	case generated != nil:
-		c.Identity = identities[string(rune(generated.GetInteger().Ival))]
+		c.Identity = identities[string(generated.GetInteger().Ival)]
 	}
 	if options == (sequence.Options{}) {
 		return nil

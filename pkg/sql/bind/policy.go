@@ -72,7 +72,7 @@ func splitKey(t *table.Descriptor, shared []int) error {
 	case t.Policy.Distribution == table.Random:
 		err = pgerror.Unsupported("a unique key on a randomly distributed table")
 	case len(t.Policy.Key) > 0:
-		err.WithDetail(`Table "%s" is distributed by (%s).`, t.Name, columnNames(t, t.Policy.Key))
+		err = err.WithDetail(`Table "%s" is distributed by (%s).`, t.Name, columnNames(t, t.Policy.Key))
 	}
 	if len(shared) == 0 {
 		return err.WithHint("Give all unique keys a column in common, or make the table DISTRIBUTED REPLICATED.")

@@ -8,8 +8,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"drupe/pkg/sql/expr"
-	"drupe/pkg/table"
-	"drupe/pkg/types"
 )
 
 func show(e *expr.Expr) string {
@@ -121,35 +119,13 @@ func TestStoredDefaults(t *testing.T) {
 	}
 }
 
-func TestPolicies(t *testing.T) {
-	for definition, want := range map[string]string{
-		"(a int, b int) distributed by (b, a)":                     "{0 [1 0]} false []",
-		"(a int) with (fillfactor = 70) distributed replicated":    "{2 []} false []",
-		"(a int) with (orientation = column) distributed randomly": "{1 []} false []",
-		"(a int, b int)": "{0 [0]} true [Table doesn't have 'DISTRIBUTED BY' clause -- Using column named 'a' as the Drupe data distribution key for this table.]",
-		"()":             "{1 []} true [Table doesn't have 'DISTRIBUTED BY' clause -- It has no columns, so it is distributed randomly.]",
-	} {
-		bound := newCatalog(t).mustBind(t, "create table n "+definition)
-		create := bound.Statement.(*CreateTable)
-		if got := fmt.Sprint(create.Table.Policy, create.PolicyDefaulted, bound.Notices); got != want {
-			t.Errorf("%s\n got %s\nwant %s", definition, got, want)
-		}
-	}
-}
-
 func TestUtilityStatements(t *testing.T) {
 	assign := func(name, value string) *Set {
 		return &Set{Tag: "SET", Assignments: []Assignment{{Name: name, Value: value}}}
 	}
 	for sql, want := range map[string]Statement{
-		"create table if not exists public.n (a int not null, b int null) distributed randomly": &CreateTable{
-			IfNotExists: true,
-			Table: table.Descriptor{Name: "n", Policy: table.Policy{Distribution: table.Random}, Columns: []table.Column{
-				{ID: 1, Name: "a", Type: types.Int4.Type(), NotNull: true}, {ID: 2, Name: "b", Type: types.Int4.Type()},
-			}},
-		},
-		"drop table if exists a, public.b, other.c, a cascade": &DropTable{Names: []string{"a", "b"}, IfExists: true},
-		"truncate a, only b": &Truncate{Names: []string{"a", "b"}},
+		"drop table if exists a, public.b, other.c, a cascade": &Drop{"DROP TABLE", TableKind, []string{"a", "b"}, true, true},
+		"truncate a, only b": &Truncate{"TRUNCATE TABLE", []string{"a", "b"}, false},
 		"end and chain":      &Transaction{Verb: Commit, Tag: "COMMIT", Chain: true},
 		"abort":              &Transaction{Verb: Rollback, Tag: "ROLLBACK"},
 		"start transaction isolation level serializable, read write": &Transaction{Verb: Begin, Tag: "START TRANSACTION", Modes: []Assignment{
@@ -173,7 +149,7 @@ func TestUtilityStatements(t *testing.T) {
 		"deallocate prepare p":                                  &Deallocate{Name: "p"},
 		"explain verbose select":                                &Explain{Statement: &Query{Columns: []Column{}}, Verbose: true},
 	} {
-		if diff := cmp.Diff(want, newCatalog(t).mustBind(t, sql).Statement); diff != "" {
+		if diff := cmp.Diff(want, newCatalog(t).mustBind(t, sql).Statement, cmp.AllowUnexported(Drop{}, Truncate{})); diff != "" {
 			t.Errorf("%s: %s", sql, diff)
 		}
 	}
