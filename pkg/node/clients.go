@@ -2,8 +2,6 @@ package node
 
 import (
 	"context"
-	"math"
-	"sync/atomic"
 
 	"github.com/xdg-go/scram"
 
@@ -26,16 +24,17 @@ type Reach struct {
 // NewSQLServer returns the server of the node's clients.
 func (n *Node) NewSQLServer(r Reach) *pgwire.Server {
 	b := &backend{node: n, reach: r}
-	b.host = session.Host{Content: n.Content, Xacts: n.Xacts, Catalog: n.Catalog, View: n.findView, Inject: b.inject}
+	b.host = session.Host{
+		Content: n.Content, Xacts: n.Xacts, Catalog: n.Catalog, View: n.findView, Inject: b.inject,
+		Sessions: n.sessions, Locks: n.Locks,
+	}
 	return pgwire.NewServer(b, n.Log)
 }
 
 type backend struct {
-	node   *Node
-	reach  Reach
-	host   session.Host
-	lastID atomic.Uint64
-	open   atomic.Int64
+	node  *Node
+	reach Reach
+	host  session.Host
 }
 
 func (b *backend) Credentials(user string) (scram.StoredCredentials, bool) {
@@ -53,30 +52,20 @@ func (b *backend) Open(ctx context.Context, client session.Client, params map[st
 	if err != nil {
 		return nil, err
 	}
-	id := int32((b.lastID.Add(1)-1)%math.MaxInt32 + 1)
-	set.SetSessionID(id)
-	var transactor session.Transactor = &utility{node: b.node}
-	if set.Values().Role != settings.Utility {
-		if transactor, err = b.reach.Dispatch(id); err != nil {
-			return nil, err
+	s, err := b.host.Sessions.Open(func(id int32) (*session.Session, error) {
+		set.SetSessionID(id)
+		var transactor session.Transactor = b.node.newUtility()
+		if set.Values().Role != settings.Utility {
+			if transactor, err = b.reach.Dispatch(id); err != nil {
+				return nil, err
+			}
 		}
+		return session.New(ctx, &b.host, client, set, transactor), nil
+	})
+	if err != nil {
+		return nil, err
 	}
-	if b.open.Add(1) > int64(b.node.Settings.MaxConnections) {
-		b.open.Add(-1)
-		return nil, pgerror.New(pgerror.TooManyConnections, "sorry, too many clients already")
-	}
-	return counted{session.New(ctx, &b.host, client, set, transactor), &b.open}, nil
-}
-
-// counted is a session that counts against max_connections.
-type counted struct {
-	*session.Session
-	open *atomic.Int64
-}
-
-func (c counted) Close() {
-	c.Session.Close()
-	c.open.Add(-1)
+	return s, nil
 }
 
 func (b *backend) inject(ctx context.Context, dbid int, r fault.Request) (string, error) {

@@ -1,6 +1,7 @@
 package node
 
 import (
+	"context"
 	"net"
 	"strconv"
 	"strings"
@@ -25,19 +26,28 @@ const (
 // Fill adds a view's rows to a batch, for a reader whose transaction may be nil.
 type Fill func(rows *vector.Batch, tx *xact.Tx)
 
-type view struct {
-	bind.ViewSource
-	fill Fill
+// remoteFill is a Fill that may wait for other nodes, and fail.
+type remoteFill func(ctx context.Context, rows *vector.Batch, tx *xact.Tx) error
+
+func (f Fill) asRemote(_ context.Context, rows *vector.Batch, tx *xact.Tx) error {
+	f(rows, tx)
+	return nil
 }
 
-func (v *view) read(tx *xact.Tx) *vector.Batch {
+type view struct {
+	bind.ViewSource
+	fill remoteFill
+}
+
+func of(kind types.Kind, name string) bind.Column { return bind.Column{Name: name, Type: kind.Type()} }
+
+func (v *view) read(ctx context.Context, tx *xact.Tx) (*vector.Batch, error) {
 	columns := make([]types.Type, len(v.Columns))
 	for i, c := range v.Columns {
 		columns[i] = c.Type
 	}
 	rows := vector.NewBatch(columns)
-	v.fill(rows, tx)
-	return rows
+	return rows, v.fill(ctx, rows, tx)
 }
 
 func (n *Node) findView(name string) (*bind.ViewSource, bool) {
@@ -49,16 +59,20 @@ func (n *Node) findView(name string) (*bind.ViewSource, bool) {
 }
 
 // SetView changes where a view's rows come from, before the node runs.
-func (n *Node) SetView(name string, fill Fill) { n.views[name].fill = fill }
+func (n *Node) SetView(name string, fill Fill) { n.views[name].fill = fill.asRemote }
 
 func (n *Node) addViews() {
 	n.views = map[string]*view{}
-	add := func(name string, fill Fill, columns ...bind.Column) *view {
+	addRemote := func(name string, fill remoteFill, columns []bind.Column) *view {
 		n.views[name] = &view{bind.ViewSource{Name: name, Columns: columns}, fill}
 		return n.views[name]
 	}
-	of := func(kind types.Kind, name string) bind.Column { return bind.Column{Name: name, Type: kind.Type()} }
+	add := func(name string, fill Fill, columns ...bind.Column) *view {
+		return addRemote(name, fill.asRemote, columns)
+	}
 
+	addRemote("pg_stat_activity", n.fillActivity, activityColumns)
+	addRemote("pg_locks", n.fillLocks, lockColumns)
 	add(SegmentConfiguration, func(rows *vector.Batch, _ *xact.Tx) { n.DescribeSelf(rows) },
 		of(types.Int2, "dbid"), of(types.Int2, "content"), of(types.Text, "role"), of(types.Text, "preferred_role"),
 		of(types.Text, "mode"), of(types.Text, "status"), of(types.Int4, "port"),

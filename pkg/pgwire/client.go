@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"math"
+	"net"
 	"strings"
 
 	"github.com/hashicorp/go-hclog"
@@ -77,6 +78,12 @@ func (c *conn) ParameterStatus(name, value string) {
 func (c *conn) Notice(notice *pgerror.Error) {
 	c.put((*pgproto3.NoticeResponse)(response(notice, pgerror.Notice)).Encode(c.out))
 }
+
+// Terminate ends the connection from any goroutine.
+func (c *conn) Terminate(cause error) { c.cancel(cause) }
+
+// Address returns the client's.
+func (c *conn) Address() net.Addr { return c.socket.RemoteAddr() }
 
 func (c *conn) sendError(e *pgerror.Error) {
 	if e.Code == pgerror.InternalError || e.Code == pgerror.DataCorrupted {

@@ -1,7 +1,7 @@
 package pgwire
 
 // One goroutine reads and writes a connection. Others only move its deadlines,
-// to wake that goroutine.
+// to wake that goroutine, or ask whether the client has left.
 //
 // A message is buffered whole before it is decoded. So an interrupted read or a
 // malformed message never loses the place in the stream, and pgproto3 neither
@@ -19,6 +19,7 @@ import (
 	"github.com/jackc/pgproto3/v2"
 
 	"drupe/pkg/pgerror"
+	"drupe/pkg/session"
 )
 
 const (
@@ -34,6 +35,7 @@ var errGone = pgerror.New(pgerror.ConnectionFailure, "connection to client lost"
 
 type conn struct {
 	ctx     context.Context
+	cancel  context.CancelCauseFunc
 	socket  net.Conn
 	log     hclog.Logger
 	in      input
@@ -46,11 +48,13 @@ type conn struct {
 	// skipping is set from an error in the extended protocol until Sync.
 	skipping bool
 	copying  *copyReader
+	watch    hangUpWatch
 }
 
 func newConn(ctx context.Context, socket net.Conn, log hclog.Logger) *conn {
-	c := &conn{ctx: ctx, socket: socket, log: log, in: input{source: socket}}
-	c.decoder = pgproto3.NewBackend(&c.in, nil)
+	c := &conn{socket: socket, log: log, in: input{source: socket}}
+	c.ctx, c.cancel = context.WithCancelCause(ctx)
+	c.decoder, c.watch.conn = pgproto3.NewBackend(&c.in, nil), c
 	return c
 }
 
@@ -134,12 +138,15 @@ func (c *conn) flush() {
 
 // farewell tells the client why its connection ends, if it may be listening.
 func (c *conn) farewell(err error) {
+	if c.ctx.Err() != nil {
+		if err = context.Cause(c.ctx); pgerror.From(err).Severity != pgerror.Fatal {
+			err = session.ErrTerminated // the node is shutting down
+		}
+	}
 	switch {
-	case c.ctx.Err() != nil:
-		err = pgerror.New(pgerror.AdminShutdown, "terminating connection due to administrator command")
 	case errors.Is(err, errGone):
 		return
-	default:
+	case !errors.Is(err, session.ErrTerminated):
 		c.log.Info("closing a connection", "client", c.socket.RemoteAddr(), "reason", hclog.Quote(err.Error()))
 	}
 	c.setDeadline(time.Now().Add(farewellTimeout))

@@ -39,7 +39,9 @@ func (c *conn) serve() error {
 			continue
 		}
 		c.skipping = false
+		c.watch.begin()
 		err = c.handle()
+		c.watch.end()
 		c.endCopy()
 		if c.broken != nil {
 			break

@@ -57,7 +57,8 @@ func NewServer(backend Backend, log hclog.Logger) *Server {
 func (s *Server) Serve(ctx context.Context, socket net.Conn) {
 	defer socket.Close()
 	c := newConn(ctx, socket, s.log)
-	defer context.AfterFunc(ctx, c.interrupt)()
+	defer c.cancel(nil)
+	defer context.AfterFunc(c.ctx, c.interrupt)()
 	params, err := s.login(c)
 	if err == nil {
 		err = s.run(c, params)

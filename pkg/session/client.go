@@ -2,6 +2,7 @@ package session
 
 import (
 	"io"
+	"net"
 
 	"drupe/pkg/pgerror"
 	"drupe/pkg/types"
@@ -28,6 +29,11 @@ type Client interface {
 	// CopyOut starts sending the data of a COPY. Each Write is one row, and
 	// Close marks the end of data that is complete.
 	CopyOut(columns int) io.WriteCloser
+
+	// Terminate ends the session's context, and then the connection, with a FATAL
+	// error. It and Address may be called from any goroutine, and do not block.
+	Terminate(cause error)
+	Address() net.Addr
 }
 
 // Column describes a column of a result.

@@ -2,6 +2,7 @@ package session
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -22,6 +23,7 @@ type prepared struct {
 // Parse prepares a statement.
 func (s *Session) Parse(name, text string, params []types.OID) error {
 	s.enter()
+	s.postQuery(text)
 	return s.leave(s.prepare(name, text, params), text)
 }
 
@@ -106,6 +108,7 @@ func (s *Session) bind(name, statement string, formats []Format, params [][]byte
 	}
 	st, err := s.findPrepared(statement)
 	if err == nil && st.statement != nil {
+		s.postQuery(st.text)
 		err = s.admit(st.statement)
 	}
 	switch {
@@ -121,7 +124,7 @@ func (s *Session) bind(name, statement string, formats []Format, params [][]byte
 	case len(results) > 1 && len(results) != len(st.columns) && st.columns != nil:
 		return pgerror.New(pgerror.ProtocolViolation, "bind message has %d result formats but query has %d columns", len(results), len(st.columns))
 	}
-	p := &portal{prepared: st, params: make([]types.Value, len(params)), columns: st.columns}
+	p := &portal{prepared: st, params: make([]types.Value, len(params)), columns: st.columns, after: s.tx.serial}
 	style := s.style()
 	for i, raw := range params {
 		if p.params[i], err = readParam(st.params[i], raw, formatAt(formats, i), &style); err != nil {
@@ -192,7 +195,11 @@ func (s *Session) Execute(name string, maxRows int, last bool) (suspended bool, 
 	if err != nil {
 		return false, s.leave(err, "")
 	}
-	suspended, err = s.execute(p, maxRows, last)
+	s.postQuery(p.prepared.text)
+	if suspended, err = s.execute(p, maxRows, last); err != nil && !errors.Is(err, errFailedBlock) {
+		s.stop(p)
+		p.failed = true // it may be older than the savepoint that takes the failure
+	}
 	return suspended, s.leave(err, p.prepared.text)
 }
 
@@ -201,8 +208,18 @@ func (s *Session) execute(p *portal, maxRows int, last bool) (suspended bool, er
 		s.client.Empty()
 		return false, nil
 	}
+	switch err := s.admit(p.prepared.statement); {
+	case err != nil:
+		return false, err
+	case p.failed:
+		return false, pgerror.New(pgerror.ObjectNotInPrerequisiteState, "the portal has failed, and cannot be run")
+	case p.suspended:
+		s.interrupts.resume(p.run.Context, p.run.Fail)
+		p.suspended = false
+	}
 	s.interrupts.limit(s.settings.Values().StatementTimeout)
 	if p.planned == nil {
+		p.after = s.tx.serial // its locks go with the savepoint in which it starts
 		if p.planned, err = s.replan(p.prepared); err != nil {
 			return false, err
 		}
@@ -217,6 +234,8 @@ func (s *Session) execute(p *portal, maxRows int, last bool) (suspended bool, er
 	tag, suspended, err := s.fetch(p, maxRows)
 	if err == nil && !suspended {
 		s.client.Complete(tag)
+	} else if err == nil && p.program != nil {
+		p.suspended, err = true, s.interrupts.suspend()
 	}
 	return suspended, err
 }
@@ -227,7 +246,9 @@ func (s *Session) CloseStatement(name string) { delete(s.prepared, name) }
 // ClosePortal ends a portal, if there is one.
 func (s *Session) ClosePortal(name string) {
 	if p := s.portals[name]; p != nil {
-		s.stop(p)
+		if s.stop(p); p.suspended {
+			p.run.Fail(nil) // the context was its own
+		}
 		delete(s.portals, name)
 	}
 }
@@ -242,7 +263,7 @@ func (s *Session) closePortals() {
 func (s *Session) Sync() error {
 	s.enter()
 	err := s.leave(s.endImplicit(), "")
-	s.settings.Report(s.client.ParameterStatus)
+	s.rest()
 	return err
 }
 

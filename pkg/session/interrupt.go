@@ -14,7 +14,9 @@ var (
 )
 
 // interrupter owns the context that statements run in. One context serves until
-// something ends it, so a statement need not make its own.
+// something ends it, so a statement need not make its own. A portal that is
+// suspended takes it away, so that neither it nor other statements fail for the
+// other's sake.
 type interrupter struct {
 	parent context.Context
 	ctx    context.Context // the session's goroutine may read it without mu
@@ -25,13 +27,12 @@ type interrupter struct {
 	timer  *time.Timer // of the running statement
 }
 
-// enter replaces a context that a late cancel has ended, unless it is in use by
-// a suspended portal, which that cancel has stopped too.
-func (in *interrupter) enter(inUse bool) {
+// enter replaces a context that has ended, or was taken.
+func (in *interrupter) enter() {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	in.busy = true
-	if in.ctx == nil || in.ctx.Err() != nil && !inUse {
+	if in.ctx == nil || in.ctx.Err() != nil {
 		in.ctx, in.cancel = context.WithCancelCause(in.parent)
 	}
 }
@@ -41,6 +42,26 @@ func (in *interrupter) leave() {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	in.busy = false
+}
+
+// suspend leaves the context to the portal that runs in it. It returns any
+// interrupt that the portal has missed.
+func (in *interrupter) suspend() error {
+	in.leave()
+	ctx := in.ctx
+	in.ctx = nil
+	return context.Cause(ctx)
+}
+
+// resume goes on in the context of a suspended portal.
+func (in *interrupter) resume(ctx context.Context, cancel context.CancelCauseFunc) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if cause := context.Cause(in.ctx); cause != nil {
+		cancel(cause)
+	}
+	in.cancel(nil)
+	in.ctx, in.cancel = ctx, cancel
 }
 
 func (in *interrupter) interrupt(cause error) {

@@ -20,6 +20,10 @@ type portal struct {
 	program *exec.Program // nil unless it is running
 	tag     string        // empty if it counts the rows that are fetched
 
+	after     savepointSerial // the latest savepoint before it
+	suspended bool            // it keeps its run's context to itself
+	failed    bool
+
 	rows *vector.Batch // of which some are yet to be sent
 	sent int
 }
@@ -87,10 +91,7 @@ func (s *Session) fetch(p *portal, limit int) (tag string, suspended bool, err e
 
 func (s *Session) finish(p *portal, rows int) (tag string) {
 	s.stop(p)
-	// A transaction that sits idle should not hold vacuum back for nothing.
-	if s.tx.block == explicitBlock && s.tx.running == 0 && !s.repeatable() {
-		s.transactor.ReleaseSnapshots()
-	}
+	s.releaseSnapshots()
 	if p.tag == "" {
 		return "SELECT " + strconv.Itoa(rows)
 	}

@@ -19,18 +19,23 @@ import (
 // Database is the name of the only database.
 const Database = "postgres"
 
-// Session is one client's state. One goroutine calls its methods, except Cancel.
+// Session is one client's state. One goroutine calls its methods, except ID and Cancel.
 type Session struct {
+	id         int32
 	host       *Host
 	client     Client
 	settings   *settings.Settings
 	transactor Transactor
 	interrupts interrupter
+	board      board
+	idleTimer  *time.Timer   // nil until it is needed
+	closed     chan struct{} // by Close
 
-	tx       transaction
-	cache    cache
-	prepared map[string]*prepared
-	portals  map[string]*portal
+	tx        transaction
+	cache     cache
+	sequences sequences
+	prepared  map[string]*prepared
+	portals   map[string]*portal
 	// received is when the current message arrived, as a timestamptz.
 	received int64
 }
@@ -41,12 +46,14 @@ func New(ctx context.Context, host *Host, client Client, set *settings.Settings,
 		host: host, client: client, settings: set, transactor: t, interrupts: interrupter{parent: ctx},
 		prepared: map[string]*prepared{}, portals: map[string]*portal{},
 	}
-	s.settings.Report(client.ParameterStatus)
+	s.id, s.closed = set.Values().SessionID, make(chan struct{})
+	s.board.Address, s.board.Start = client.Address(), now()
+	s.rest()
 	return s
 }
 
-// ID is unique among the node's sessions.
-func (s *Session) ID() int32 { return s.settings.Values().SessionID }
+// ID is unique among the cluster's open sessions.
+func (s *Session) ID() int32 { return s.id }
 
 // Status says whether a transaction block is open.
 func (s *Session) Status() Status {
@@ -64,14 +71,18 @@ func (s *Session) Cancel() { s.interrupts.interrupt(errCanceled) }
 
 // Close aborts whatever the client left open.
 func (s *Session) Close() {
+	s.wake()
 	s.abort()
 	s.interrupts.close()
+	s.host.Sessions.remove(s)
+	close(s.closed)
 }
 
 // enter starts the handling of a message.
 func (s *Session) enter() {
-	s.received = types.TimeValue(time.Now()).Int
-	s.interrupts.enter(s.tx.running > 0)
+	s.wake()
+	s.received = now()
+	s.interrupts.enter()
 }
 
 // leave ends it. An error fails the transaction, and is given its position in text.

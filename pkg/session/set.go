@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"drupe/pkg/pgerror"
+	"drupe/pkg/session/settings"
 	"drupe/pkg/sql/bind"
 	"drupe/pkg/types"
 	"drupe/pkg/vector"
@@ -30,19 +31,36 @@ func (s *Session) assign(list []bind.Assignment, local bool) (err error) {
 		} else {
 			err = s.settings.Set(a.Name, a.Value, local)
 		}
-		switch after := s.settings.Values().Transaction; {
-		case err != nil:
+		if err != nil {
 			return err
-		case !s.tx.queried:
-		case after.Isolation != before.Isolation:
-			return pgerror.New(pgerror.ActiveSQLTransaction, "SET TRANSACTION ISOLATION LEVEL must be called before any query")
-		case before.ReadOnly && !after.ReadOnly:
-			return pgerror.New(pgerror.ActiveSQLTransaction, "transaction read-write mode must be set before any query")
-		case strings.EqualFold(a.Name, "transaction_deferrable"):
-			return pgerror.New(pgerror.ActiveSQLTransaction, "SET TRANSACTION [NOT] DEFERRABLE must be called before any query")
+		}
+		if refusal := s.refuseMode(a.Name, before); refusal != "" {
+			return pgerror.New(pgerror.ActiveSQLTransaction, "%s", refusal)
 		}
 	}
 	return nil
+}
+
+// refuseMode says why it is too late for the change just made to a mode of the
+// transaction, if it is.
+func (s *Session) refuseMode(name string, before settings.Characteristics) string {
+	after, nested := s.settings.Values().Transaction, len(s.tx.savepoints) > 0
+	isolation, writable := after.Isolation != before.Isolation, before.ReadOnly && !after.ReadOnly
+	switch deferrable := strings.EqualFold(name, "transaction_deferrable"); {
+	case isolation && s.tx.queried:
+		return "SET TRANSACTION ISOLATION LEVEL must be called before any query"
+	case isolation && nested:
+		return "SET TRANSACTION ISOLATION LEVEL must not be called in a subtransaction"
+	case writable && nested:
+		return "cannot set transaction read-write mode inside a read-only transaction"
+	case writable && s.tx.queried:
+		return "transaction read-write mode must be set before any query"
+	case deferrable && nested:
+		return "SET TRANSACTION [NOT] DEFERRABLE cannot be called within a subtransaction"
+	case deferrable && s.tx.queried:
+		return "SET TRANSACTION [NOT] DEFERRABLE must be called before any query"
+	}
+	return ""
 }
 
 // show returns the result of SHOW.

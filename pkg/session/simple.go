@@ -9,10 +9,11 @@ import (
 // are one transaction.
 func (s *Session) Query(text string) error {
 	s.enter()
+	s.postQuery(text)
 	s.CloseStatement("")
 	s.ClosePortal("")
 	err := s.leave(s.query(text), text)
-	s.settings.Report(s.client.ParameterStatus)
+	s.rest()
 	return err
 }
 

@@ -3,6 +3,7 @@ package session
 import (
 	"math"
 
+	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/session/settings"
 	"drupe/pkg/snapshot"
@@ -16,7 +17,7 @@ const (
 	noBlock       block = iota // ends with its query, or at Sync
 	implicitBlock              // the same, for a query of several statements
 	explicitBlock              // after BEGIN
-	failedBlock                // aborted already; waits for the client to say so
+	failedBlock                // rolled back already, to its innermost savepoint if it has any
 )
 
 type transaction struct {
@@ -26,7 +27,10 @@ type transaction struct {
 	command snapshot.CommandID
 	queried bool // it has taken a snapshot
 	running int  // the portals that have started and not ended
-	// modes are those of a failed block, for AND CHAIN.
+
+	savepoints []savepoint     // the innermost is last
+	serial     savepointSerial // of the latest
+	// modes are those of a block that has aborted, for AND CHAIN.
 	modes []bind.Assignment
 }
 
@@ -38,10 +42,18 @@ func (s *Session) admit(st *statement) error {
 	switch {
 	case s.tx.block == failedBlock && !st.parsed.EndsTransaction():
 		return errFailedBlock
-	case s.tx.block != failedBlock && s.tx.local == nil:
-		s.tx.local, s.tx.start = s.host.Xacts.Begin(), s.received
+	case s.tx.local != nil:
+		s.tx.local.LockTimeout = s.settings.Values().LockTimeout
+	case s.tx.block != failedBlock:
+		s.begin()
 	}
 	return nil
+}
+
+func (s *Session) begin() {
+	s.tx.local, s.tx.start = s.host.Xacts.Begin(lock.SessionID(s.id)), s.received
+	s.tx.local.LockTimeout = s.settings.Values().LockTimeout
+	s.postTransaction()
 }
 
 // nextCommand gives a statement its snapshot and its number.
@@ -55,6 +67,13 @@ func (s *Session) nextCommand() (snapshot.CommandID, error) {
 	s.tx.queried = true
 	s.tx.command++
 	return s.tx.command, nil
+}
+
+// releaseSnapshots keeps a block that sits idle from holding vacuum back for nothing.
+func (s *Session) releaseSnapshots() {
+	if s.Status() != Idle && s.tx.running == 0 && !s.repeatable() {
+		s.transactor.ReleaseSnapshots()
+	}
 }
 
 func (s *Session) repeatable() bool {
@@ -92,12 +111,15 @@ func (s *Session) abort() {
 	s.tx = transaction{}
 }
 
-// Fail aborts the transaction at once, which frees its locks. A block stays
-// open until the client ends it.
+// Fail rolls back at once, to the innermost savepoint if there is one, which
+// frees locks. A block stays failed until the client rolls back too.
 func (s *Session) Fail() {
-	switch s.tx.block {
-	case failedBlock:
-	case explicitBlock:
+	switch {
+	case s.tx.block == failedBlock:
+	case len(s.tx.savepoints) > 0:
+		s.rollbackTo(len(s.tx.savepoints) - 1)
+		s.tx.block = failedBlock
+	case s.tx.block == explicitBlock:
 		modes := s.modes()
 		s.abort()
 		s.tx = transaction{block: failedBlock, modes: modes}
@@ -115,7 +137,7 @@ func (s *Session) endImplicit() error {
 }
 
 func (s *Session) modes() []bind.Assignment {
-	if s.tx.block == failedBlock {
+	if s.tx.modes != nil {
 		return s.tx.modes
 	}
 	modes := []bind.Assignment{{Name: "transaction_isolation"}, {Name: "transaction_read_only"}, {Name: "transaction_deferrable"}}
@@ -133,21 +155,27 @@ func (s *Session) control(t *bind.Transaction) (tag string, err error) {
 		}
 		s.tx.block = explicitBlock
 		return t.Tag, s.assign(t.Modes, true)
+	case t.Name != "":
+		return t.Tag, s.controlSavepoint(t)
 	case t.Verb == bind.PrepareTransaction && s.tx.block != failedBlock:
 		if s.settings.Values().Role == settings.Utility {
 			return "", pgerror.New(pgerror.FeatureNotSupported, "PREPARE TRANSACTION is not supported in utility mode")
 		}
 		return "", pgerror.Unsupported("PREPARE TRANSACTION")
 	case s.Status() == Idle && t.Chain:
-		return "", pgerror.New(pgerror.NoActiveSQLTransaction, "%s AND CHAIN can only be used in transaction blocks", t.Tag)
+		return "", needsBlock(t.Tag + " AND CHAIN")
 	case s.Status() == Idle:
 		s.warn(pgerror.NoActiveSQLTransaction, "there is no transaction in progress")
 	}
 	var modes []bind.Assignment
+	commits := t.Verb == bind.Commit && s.tx.block != failedBlock
 	if t.Chain {
+		if !commits && len(s.tx.savepoints) > 0 {
+			s.settings.Release(s.tx.savepoints[0].settings)
+		}
 		modes = s.modes()
 	}
-	if tag = t.Tag; t.Verb == bind.Commit && s.tx.block != failedBlock {
+	if tag = t.Tag; commits {
 		err = s.commit()
 	} else {
 		tag = "ROLLBACK"

@@ -24,6 +24,10 @@ func AppendBinary(dst []byte, k Kind, v Value) []byte {
 		return binary.BigEndian.AppendUint64(dst, math.Float64bits(v.Float))
 	case Numeric:
 		return appendBinaryNumeric(dst, v)
+	case Int4Array:
+		return appendBinaryArray(dst, v)
+	case Regclass:
+		return append(dst, v.Bytes[:oidSize]...)
 	default:
 		return append(dst, v.Bytes...)
 	}
@@ -43,6 +47,10 @@ func parseBinary(k Kind, b []byte) (Value, error) {
 	switch k {
 	case Numeric:
 		return parseBinaryNumeric(b)
+	case Int4Array:
+		return parseBinaryArray(b)
+	case Regclass:
+		return regclassInput()
 	case Bytea:
 		return Value{Bytes: b}, nil
 	case Void:

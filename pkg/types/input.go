@@ -59,6 +59,9 @@ var parsers = [...]Parser{
 	UUID:    parseUUID,
 	Date:    parseDate,
 
+	Int4Array: parseArray,
+	Regclass:  func([]byte, *Style, *[]byte) (Value, error) { return regclassInput() },
+
 	Bool:    func(b []byte, _ *Style, _ *[]byte) (Value, error) { return parseBool(b) },
 	Int2:    func(b []byte, _ *Style, _ *[]byte) (Value, error) { return parseInt(Int2, b) },
 	Int4:    func(b []byte, _ *Style, _ *[]byte) (Value, error) { return parseInt(Int4, b) },

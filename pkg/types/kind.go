@@ -8,7 +8,7 @@ import (
 )
 
 // kinds holds each kind's row of pg_type, and its name in SQL.
-var kinds = [...]struct {
+var kinds = [Kinds]struct {
 	oid       OID
 	size      int16
 	name, sql string
@@ -34,6 +34,8 @@ var kinds = [...]struct {
 	Oid:         {26, 4, "oid", "oid"},
 	Xid:         {28, 4, "xid", "xid"},
 	Void:        {2278, 4, "void", "void"},
+	Int4Array:   {1007, -1, "_int4", "integer[]"},
+	Regclass:    {2205, 4, "regclass", "regclass"},
 }
 
 // missingTypes are the types that PostgreSQL has and Drupe lacks.
@@ -41,7 +43,7 @@ var missingTypes = strings.Fields(`
 	aclitem bigserial bit box char cid cidr circle cstring datemultirange daterange inet
 	int2vector int4multirange int4range int8multirange int8range json jsonb jsonpath line lseg
 	macaddr macaddr8 money nummultirange numrange oidvector path pg_lsn pg_snapshot point polygon
-	record refcursor regclass regcollation regconfig regdictionary regnamespace regoper regoperator
+	record refcursor regcollation regconfig regdictionary regnamespace regoper regoperator
 	regproc regprocedure regrole regtype serial serial2 serial4 serial8 smallserial tid time timetz
 	tsmultirange tsquery tsrange tstzmultirange tstzrange tsvector txid_snapshot varbit xid8 xml`)
 

@@ -29,6 +29,10 @@ func Append(dst []byte, k Kind, v Value, style *Style) []byte {
 		return appendTimestamp(dst, v.Int, style.zone())
 	case Interval:
 		return appendInterval(dst, DurationOf(v))
+	case Int4Array:
+		return appendArray(dst, v)
+	case Regclass:
+		return appendRegclass(dst, v)
 	default:
 		return append(dst, v.Bytes...)
 	}

@@ -28,6 +28,10 @@ const (
 	Oid                     // Int
 	Xid                     // Int
 	Void                    // Bytes: none
+	Int4Array               // Bytes: see AppendElement
+	Regclass                // Bytes: see RegclassValue
+
+	Kinds // counts them
 )
 
 // Form is the machine type that holds values.

@@ -104,6 +104,23 @@ func (s *Settings) Commit() { s.committed, s.current = s.session, s.session }
 // Rollback ends a transaction, undoing all of its changes.
 func (s *Settings) Rollback() { s.session, s.current = s.committed, s.committed }
 
+// Savepoint is the state of the settings at one moment of a transaction.
+type Savepoint struct{ session, current *Values }
+
+// Savepoint returns the present state.
+func (s *Settings) Savepoint() Savepoint { return Savepoint{s.session, s.current} }
+
+// RollbackTo undoes all changes since a savepoint.
+func (s *Settings) RollbackTo(p Savepoint) { s.session, s.current = p.session, p.current }
+
+// Release keeps the changes since a savepoint, except that READ ONLY ends with it.
+func (s *Settings) Release(p Savepoint) {
+	if s.current.Transaction != p.current.Transaction {
+		s.current = s.current.clone()
+		s.current.Transaction = p.current.Transaction
+	}
+}
+
 // Report passes on the settings that drivers track: all of them at the first
 // call, and then those that have changed since the last.
 func (s *Settings) Report(report func(name, value string)) {

@@ -8,6 +8,7 @@ type Transaction struct {
 	Tag   string       // the command tag, such as "START TRANSACTION"
 	Modes []Assignment // of BEGIN: transaction_isolation and the like
 	Chain bool
+	Name  string // of a savepoint
 }
 
 // TransactionVerb says what a Transaction does.
@@ -19,6 +20,9 @@ const (
 	Commit
 	Rollback
 	PrepareTransaction
+	Savepoint
+	Release
+	RollbackTo
 )
 
 // Set is SET or RESET in any spelling, SET TRANSACTION included.
@@ -51,6 +55,8 @@ func (*Set) statement()         {}
 func (*Show) statement()        {}
 func (*Checkpoint) statement()  {}
 func (*Deallocate) statement()  {}
+func (*LockTable) statement()   {}
+func (*Vacuum) statement()      {}
 
 // command binds the statements that the session runs itself, and refuses any other.
 func (b *binder) command(tree *pg.Node) (Statement, error) {
@@ -63,6 +69,10 @@ func (b *binder) command(tree *pg.Node) (Statement, error) {
 		return &Show{Name: n.VariableShowStmt.Name}, nil
 	case *pg.Node_CheckPointStmt:
 		return &Checkpoint{}, nil
+	case *pg.Node_LockStmt:
+		return b.lockTable(n.LockStmt)
+	case *pg.Node_VacuumStmt:
+		return b.vacuum(n.VacuumStmt)
 	case *pg.Node_DeallocateStmt:
 		return &Deallocate{Name: n.DeallocateStmt.Name}, nil
 	}

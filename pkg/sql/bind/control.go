@@ -18,6 +18,10 @@ var transactions = map[pg.TransactionStmtKind]Transaction{
 	pg.TransactionStmtKind_TRANS_STMT_COMMIT:   {Verb: Commit, Tag: "COMMIT"},
 	pg.TransactionStmtKind_TRANS_STMT_ROLLBACK: {Verb: Rollback, Tag: "ROLLBACK"},
 	pg.TransactionStmtKind_TRANS_STMT_PREPARE:  {Verb: PrepareTransaction, Tag: "PREPARE TRANSACTION"},
+
+	pg.TransactionStmtKind_TRANS_STMT_SAVEPOINT:   {Verb: Savepoint, Tag: "SAVEPOINT"},
+	pg.TransactionStmtKind_TRANS_STMT_RELEASE:     {Verb: Release, Tag: "RELEASE"},
+	pg.TransactionStmtKind_TRANS_STMT_ROLLBACK_TO: {Verb: RollbackTo, Tag: "ROLLBACK"},
 }
 
 func (b *binder) transaction(n *pg.TransactionStmt) (*Transaction, error) {
@@ -26,7 +30,7 @@ func (b *binder) transaction(n *pg.TransactionStmt) (*Transaction, error) {
 		name := strings.ReplaceAll(strings.TrimPrefix(n.Kind.String(), "TRANS_STMT_"), "_", " ")
 		return nil, pgerror.Unsupported("%s", name).At(b.parsed.Command().Offset)
 	}
-	t.Modes, t.Chain = transactionModes("", n.Options), n.Chain
+	t.Modes, t.Chain, t.Name = transactionModes("", n.Options), n.Chain, n.SavepointName
 	return &t, nil
 }
 

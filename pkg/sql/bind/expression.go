@@ -43,6 +43,8 @@ func (s *scope) expr(node *pg.Node) (*expr.Expr, error) {
 		return e, locate(err, n.SqlvalueFunction.Location)
 	case *pg.Node_TypeCast:
 		return s.cast(n.TypeCast)
+	case *pg.Node_AArrayExpr:
+		return s.array(n.AArrayExpr, false)
 	case *pg.Node_CaseExpr:
 		return s.within("CASE").caseExpr(n.CaseExpr)
 	case *pg.Node_CoalesceExpr:
@@ -179,6 +181,9 @@ func (s *scope) cast(n *pg.TypeCast) (*expr.Expr, error) {
 	to, err := namedType(n.TypeName)
 	if err != nil {
 		return nil, err
+	}
+	if array := n.Arg.GetAArrayExpr(); array != nil && to.Kind == types.Int4Array {
+		return s.array(array, true)
 	}
 	offset := n.Location
 	if offset < 0 {

@@ -85,7 +85,6 @@ func (b *binder) relation(r *pg.RangeVar, access Access, offset int32) (*table.D
 
 func namedType(n *pg.TypeName) (types.Type, error) {
 	if err := refuse(
-		feature{len(n.ArrayBounds) > 0, "an array type", n.Location},
 		feature{n.Setof, "SETOF", n.Location},
 		feature{n.PctType, "%TYPE", n.Location},
 	); err != nil {
@@ -102,6 +101,9 @@ func namedType(n *pg.TypeName) (types.Type, error) {
 		}
 	}
 	t, err := types.Named(name, mods)
+	if err == nil && len(n.ArrayBounds) > 0 {
+		return arrayType(t, n.Location)
+	}
 	return t, locate(err, n.Location)
 }
 

@@ -43,10 +43,12 @@ func (s *scope) operation(n *pg.A_Expr) (*expr.Expr, error) {
 		return s.between(n, outside, false)
 	case pg.A_Expr_Kind_AEXPR_NOT_BETWEEN_SYM:
 		return s.between(n, outside, true)
-	case pg.A_Expr_Kind_AEXPR_SIMILAR:
-		return nil, unsupported(n.Location, "SIMILAR TO")
+	case pg.A_Expr_Kind_AEXPR_OP_ANY:
+		return s.quantified(n, expr.Any)
+	case pg.A_Expr_Kind_AEXPR_OP_ALL:
+		return s.quantified(n, expr.All)
 	default:
-		return nil, unsupported(n.Location, "ANY or ALL over an array")
+		return nil, unsupported(n.Location, "SIMILAR TO")
 	}
 }
 

@@ -42,8 +42,8 @@ func upward(kinds []types.Kind, from, to types.Kind) Coercion {
 func (r *registry) declareCasts() {
 	r.add(asCast, fitOrFail, signature{anyKind}, anyKind, fit(false)).with(fitKernel)
 	r.add(asCast, fitByCutting, signature{anyKind}, anyKind, fit(true)).with(fitKernel)
-	for from := range types.Void + 1 {
-		for to := range types.Void + 1 {
+	for from := range types.Kinds {
+		for to := range types.Kinds {
 			switch fromString, toString := categoryOf(from) == stringCategory, categoryOf(to) == stringCategory; {
 			case from == to:
 				r.relabel(from, to, Implicit) // drops a modifier

@@ -68,6 +68,12 @@ func (t *Typer) adopt(e *Expr, to types.Type) (*Expr, error) {
 		to.Mod = 0
 	}
 	switch {
+	case to.Kind == types.Regclass: // whose input needs the catalog
+		name, err := t.adopt(e, types.Text.Type())
+		if err != nil {
+			return nil, err
+		}
+		return convert(name, to.Kind), nil
 	case e.Op == Param:
 		return t.adoptParam(e.Index, to.Kind.Type())
 	case e.Op != Const:

@@ -10,6 +10,7 @@ package expr
 
 import (
 	"context"
+	"time"
 
 	"drupe/pkg/store"
 	"drupe/pkg/types"
@@ -71,11 +72,22 @@ type Env struct {
 
 // Session serves the functions that can only run where the client is.
 type Session interface {
+	Sequences
 	Setting(name string) (string, error)
 	SetSetting(name, value string, local bool) (string, error)
 	User() string
 	Database() string
 	BackendPID() int32
+	// Blockers returns the sessions that one is waiting for, on any node.
+	Blockers(ctx context.Context, pid int32) ([]int32, error)
+	// CancelBackend and TerminateBackend report whether there is such a session.
+	// With a wait above zero, it must also have ended by then.
+	CancelBackend(pid int32) bool
+	TerminateBackend(ctx context.Context, pid int32, wait time.Duration) (bool, error)
+	// RelationOID finds a relation by its name, as that is spelled in SQL.
+	RelationOID(name string) (types.OID, error)
+	// RelationName is the reverse. It gives "" if there is no such relation.
+	RelationName(oid types.OID) string
 	// InjectFault arms, fires or clears a fault point on the node with the
 	// dbid, for that many hits (negative: until it is reset).
 	InjectFault(ctx context.Context, point, action string, hits, dbid int) (string, error)

@@ -132,6 +132,10 @@ func newRegistry() *registry {
 	r.declarePatterns()
 	r.declareTimes()
 	r.declareSystem()
+	r.declareArrays()
+	r.declareRegclass()
+	r.declareBackends()
+	r.declareSequences()
 	return r
 }
 

@@ -23,7 +23,7 @@ func categoryOf(k types.Kind) category {
 	switch k {
 	case types.Bool:
 		return boolCategory
-	case types.Int2, types.Int4, types.Int8, types.Float4, types.Float8, types.Numeric, types.Oid:
+	case types.Int2, types.Int4, types.Int8, types.Float4, types.Float8, types.Numeric, types.Oid, types.Regclass:
 		return numberCategory
 	case types.Text, types.Varchar, types.Bpchar, types.Name:
 		return stringCategory

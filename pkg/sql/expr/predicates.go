@@ -8,14 +8,16 @@ import (
 	"drupe/pkg/vector"
 )
 
+var comparisons = []struct {
+	name string
+	Comparison
+}{{"=", Equals}, {"<>", notEqual}, {"<", Less}, {"<=", LessOrEqual}, {">", Greater}, {">=", GreaterOrEqual}}
+
 func (r *registry) declarePredicates() {
 	ordered := slices.Concat(numberKinds, timeKinds, []types.Kind{
-		types.Bool, types.Text, types.Bpchar, types.Name, types.Bytea, types.UUID, types.Interval, types.Oid,
+		types.Bool, types.Text, types.Bpchar, types.Name, types.Bytea, types.UUID, types.Interval, types.Oid, types.Int4Array,
 	})
-	for _, op := range []struct {
-		name string
-		Comparison
-	}{{"=", Equals}, {"<>", notEqual}, {"<", Less}, {"<=", LessOrEqual}, {">", Greater}, {">=", GreaterOrEqual}} {
+	for _, op := range comparisons {
 		compare := func(c *call, a []types.Value) (types.Value, error) {
 			return types.IntValue(op.test(c.kind(0), a[0], a[1])), nil
 		}

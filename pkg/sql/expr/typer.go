@@ -39,7 +39,11 @@ const addCastsHint = "You might need to add explicit type casts."
 // Operator applies a prefix or binary operator. LIKE is "~~", ILIKE is "~~*",
 // and a leading "!" negates either.
 func (t *Typer) Operator(name string, args ...*Expr) (*Expr, error) {
-	id, err := resolveOperator(name, signatureOf(args))
+	given := signatureOf(args)
+	if name == "||" && slices.Contains(given, types.Int4Array) { // which would pass for text
+		return nil, pgerror.Unsupported("concatenation of arrays")
+	}
+	id, err := resolveOperator(name, given)
 	if err != nil {
 		return nil, err
 	}
@@ -121,12 +125,12 @@ func resolveFunction(s syntax, name string, given signature) (FuncID, error) {
 
 // missingFunctions are well-known functions of PostgreSQL that Drupe lacks.
 var missingFunctions = strings.Fields(`
-	acos age array_agg array_length array_to_string asin atan atan2 bit_and bit_or cbrt concat_ws
+	acos age array_agg array_to_string asin atan atan2 bit_and bit_or cbrt concat_ws
 	convert_from convert_to corr cos currval date_bin decode degrees dense_rank div encode exp
 	factorial format gcd initcap isfinite json_agg json_build_object jsonb_agg jsonb_build_object
 	justify_days justify_hours justify_interval lag lastval lcm lead ln log log10 make_interval
 	make_timestamp make_timestamptz mode nextval overlay percentile_cont percentile_disc
-	pg_cancel_backend pg_relation_size pg_size_pretty pg_terminate_backend pi quote_ident
+	pg_relation_size pg_size_pretty pi quote_ident
 	quote_literal radians rank regexp_match regexp_matches regexp_replace regexp_split_to_array
 	reverse row_number row_to_json setseed setval sha256 similar_to_escape sin starts_with stddev
 	stddev_pop stddev_samp string_agg string_to_array tan to_char to_date to_hex to_json to_jsonb
