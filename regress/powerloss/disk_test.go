@@ -30,6 +30,10 @@ func fileWrite(op errorfs.Op) bool {
 	return anyWrite(op) && (!inLog(op) || op.Kind == errorfs.OpCreate)
 }
 
+func twoPhaseWrite(op errorfs.Op) bool {
+	return anyWrite(op) && strings.Contains(op.Path, "pg_twophase")
+}
+
 // A trap waits for the nth operation of a kind. It then fails it, or else holds
 // it until the power goes. That keeps a window of microseconds open for as long
 // as the rest of the cluster needs to act on what is not yet durable.

@@ -51,23 +51,16 @@ var faults = map[string]func(*rack){
 	"power loss in recovery": func(r *rack) {
 		r.twice(r.anyNode(), holdAt(anyWrite, 1+r.IntN(30)))
 	},
-	// The first syncs of a life carry the ceilings of epochs and gxids.
+	// The first syncs of a life carry the ceiling of epochs.
 	"power loss soon after the QD's start": func(r *rack) {
-		r.twice(r.qd(), holdAt(logSync, 2+r.turn("qd", 5)))
+		r.twice(r.qd(), holdAt(logSync, 2+r.turn("qd", 3)))
 	},
 	// Recovery has just moved the prepared transactions to their files.
 	"power loss soon after a segment's start": func(r *rack) {
 		r.twice(r.anySegment(), holdAt(logSync, 2+r.turn("segment", 4)))
 	},
-	// A slow disk leaves commits in memory while the new link reports on them.
-	"power loss soon after a new link": func(r *rack) {
-		m := r.anySegment()
-		m.disk.syncTime.Store(int64(slowSyncTime))
-		time.Sleep(3*slowSyncTime + time.Duration(r.Int64N(int64(slowSyncTime))))
-		m.wires.reset()
-		r.hold(m, holdAt(logSync, 2+r.turn("link", 3)))
-		r.powerCycle(m)
-	},
+	"power loss in the QD's first transactions":    (*rack).loseCeilings,
+	"power loss after a link to a stalled segment": (*rack).relinkStalled,
 	"disk error in the log": func(r *rack) {
 		m := r.anyNode()
 		m.disk.trap.Store(failAt(anyWrite, 1+r.IntN(6)))
@@ -119,14 +112,53 @@ func (r *rack) hold(m *machine, t *trap) {
 // twice cuts a machine's power with transactions in doubt, and again at a trap
 // in its next life.
 func (r *rack) twice(m *machine, t *trap) {
-	// While the QD's disk stands still, prepared transactions gather on the segments.
-	r.qd().disk.syncTime.Store(int64(slowSyncTime))
-	time.Sleep(2 * slowSyncTime)
-	r.powerOff(m)
-	r.qd().disk.syncTime.Store(int64(usualSyncTime))
+	r.gatherPrepared(func() { r.powerOff(m) })
 	m.boot(t)
 	r.hold(m, t)
 	r.powerCycle(m)
+}
+
+// loseCeilings aims at the ceilings of gxids and oids. The clients wait until the
+// links are open, because the syncs of those would cover the ceilings too. They
+// wait again at the end, because new gxids would soon hide that old ones are reused.
+func (r *rack) loseCeilings() {
+	qd := r.qd()
+	r.check(r.run.Paused(func() error {
+		r.powerCycle(qd)
+		defer qd.disk.trap.Store(holdAt(logSync, 1+r.turn("ceiling", 2)))
+		return r.run.AwaitSettled()
+	}))
+	r.spring(qd)
+	time.Sleep(2 * holdTime)
+	r.powerOff(qd)
+	r.check(r.run.Paused(func() error {
+		qd.boot(nil)
+		return r.run.Audit()
+	}))
+}
+
+// relinkStalled holds a checkpoint in pg_twophase, which keeps commits in memory
+// while the log goes on. A new link must not report those as finished.
+func (r *rack) relinkStalled() {
+	m := r.anySegment()
+	r.gatherPrepared(func() {
+		m.disk.trap.Store(holdAt(twoPhaseWrite, 1+r.IntN(4)))
+		r.run.Checkpoint(m.content)
+		r.spring(m)
+	})
+	time.Sleep(holdTime)
+	m.wires.reset()
+	time.Sleep(2 * holdTime)
+	r.powerCycle(m)
+}
+
+// gatherPrepared calls f while the QD's disk is slow, which keeps transactions prepared.
+func (r *rack) gatherPrepared(f func()) {
+	syncTime := &r.qd().disk.syncTime
+	syncTime.Store(int64(slowSyncTime))
+	defer syncTime.Store(int64(usualSyncTime))
+	time.Sleep(2 * slowSyncTime)
+	f()
 }
 
 // awaitHalt insists that a node stops once its disk has failed, and restarts it.

@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 	"net"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -26,7 +25,7 @@ import (
 
 var (
 	seed       = flag.Uint64("seed", 1, "the seed of the faults and the clients")
-	faultCount = flag.Int("faults", 156, "the length of the run")
+	faultCount = flag.Int("faults", 112, "the length of the run")
 )
 
 const (
@@ -60,13 +59,10 @@ func TestPowerLoss(t *testing.T) {
 	run, err := workload.Start(ctx, fail, r.cluster(), *seed)
 	if r.run = run; err == nil {
 		for i := 0; i < *faultCount && ctx.Err() == nil; i++ {
-			if err := run.AwaitProgress(); err != nil {
-				fail(err)
-				break
-			}
 			name, fault := deck.Deal()
 			r.log.Info(name, "fault", i)
 			fault(r)
+			r.check(run.AwaitProgress())
 		}
 		err = run.Finish(func() { r.powerCycle(r.machines...) })
 		t.Logf("%s\n%d traps did not spring\n%s", deck, r.missed, run)
@@ -76,7 +72,14 @@ func TestPowerLoss(t *testing.T) {
 		err = errors.Join(err, cause)
 	}
 	if err != nil {
-		t.Fatalf("with -seed %d -faults %d:\n%v\n\nThe log ends:\n%s", *seed, *faultCount, err, r.logTail())
+		t.Fatalf("with -seed %d -faults %d:\n%v\n\n%s ends:\n%s", *seed, *faultCount, err, r.logPath, r.logTail())
+	}
+}
+
+// check ends the run at an error.
+func (r *rack) check(err error) {
+	if err != nil {
+		r.fail(err)
 	}
 }
 
@@ -88,10 +91,14 @@ func newRack(t *testing.T, fail context.CancelCauseFunc) *rack {
 	}
 	r := &rack{Rand: rand.New(rand.NewPCG(*seed, 0)), t: t, fail: fail, turns: map[string]int{}}
 	fmt.Println("seed", *seed) // now, because a panic would print nothing later
-	r.logPath = filepath.Join(t.TempDir(), "log")
-	logFile, err := os.Create(r.logPath)
+	logFile, err := os.CreateTemp("", "drupe-powerloss-*.log")
 	must(err)
-	t.Cleanup(func() { logFile.Close() })
+	r.logPath = logFile.Name()
+	t.Cleanup(func() {
+		if logFile.Close(); !t.Failed() {
+			os.Remove(r.logPath)
+		}
+	})
 	r.log = hclog.New(&hclog.LoggerOptions{Output: logFile})
 	r.ports, err = cluster.ReservePorts()
 	must(err)

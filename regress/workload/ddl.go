@@ -16,11 +16,13 @@ type ddl struct {
 	latest history
 	// Each batch of created is an empty table that stays.
 	created history
+	lastOID uint32
 }
 
 const (
 	latestRows   = 8
 	createLatest = "CREATE TABLE latest (place int, batch int, item int) DISTRIBUTED BY (place)"
+	newestOID    = "SELECT localoid FROM gp_distribution_policy ORDER BY localoid DESC LIMIT 1"
 )
 
 func (w *ddl) setUp(s *session) error { return w.recreate(s, true) }
@@ -35,21 +37,31 @@ func (w *ddl) change(s *session) error {
 	case 1, 2:
 		return w.recreate(s, commit)
 	default:
-		return w.replace(s, commit, "TRUNCATE latest")
+		return w.replace(s, commit, func() error { return s.exec("TRUNCATE latest") })
 	}
 }
 
+// recreate also checks that an id is not used again, even if its transaction was lost.
 func (w *ddl) recreate(s *session, commit bool) error {
-	return w.replace(s, commit, "DROP TABLE IF EXISTS latest", createLatest)
+	return w.replace(s, commit, func() error {
+		if err := s.exec("DROP TABLE IF EXISTS latest; " + createLatest); err != nil {
+			return err
+		}
+		var oid uint32
+		if err := s.conn.QueryRow(s.ctx, newestOID).Scan(&oid); err != nil {
+			return err
+		}
+		if oid <= w.lastOID {
+			return fmt.Errorf("a new table got oid %d, and an earlier one had %d", oid, w.lastOID)
+		}
+		w.lastOID = oid
+		return nil
+	})
 }
 
-func (w *ddl) replace(s *session, commit bool, emptying ...string) error {
+func (w *ddl) replace(s *session, commit bool, empty func() error) error {
 	return w.latest.write(latestRows, func(id batchID) (outcome, error) {
-		var statements []func() error
-		for _, sql := range emptying {
-			statements = append(statements, func() error { return s.exec(sql) })
-		}
-		return s.block(commit, append(statements, insert(s, "latest", id, 1, latestRows, true))...)
+		return s.block(commit, empty, insert(s, "latest", id, 1, latestRows, true))
 	})
 }
 
@@ -78,13 +90,10 @@ func (w *ddl) create(s *session) error {
 func (w *ddl) audit(s *session) error {
 	w.latest.settle()
 	w.created.settle()
-	if err := w.create(s); err != nil {
-		return err
-	}
 	r := &read{to: w.created.size(), seen: map[batchID]digest{}, start: w.created.now()}
 	for id := range r.to {
 		var d digest
-		switch err := s.qd.QueryRow(s.ctx, fmt.Sprintf("SELECT count(*) FROM created_%d", id)).Scan(&d.rows); {
+		switch err := s.conn.QueryRow(s.ctx, fmt.Sprintf("SELECT count(*) FROM created_%d", id)).Scan(&d.rows); {
 		case err == nil:
 			r.seen[id] = d
 		case sqlState(err) != pgerror.UndefinedTable:
@@ -92,7 +101,10 @@ func (w *ddl) audit(s *session) error {
 		}
 	}
 	s.record(&w.created, r)
-	return w.readLatest(s)
+	if err := w.readLatest(s); err != nil {
+		return err
+	}
+	return w.recreate(s, true)
 }
 
 func (w *ddl) check() error {

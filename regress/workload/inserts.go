@@ -82,7 +82,7 @@ func (w *inserts) bulk(s *session) error {
 			fmt.Fprintf(&data, "%d\t%d\t%d\t%s\n", s.Int32(), id, item, ballast)
 		}
 		statement := func() error {
-			_, err := s.qd.PgConn().CopyFrom(s.ctx, &data, "COPY batches FROM STDIN")
+			_, err := s.conn.PgConn().CopyFrom(s.ctx, &data, "COPY batches FROM STDIN")
 			return err
 		}
 		if s.IntN(2) == 0 {
@@ -131,8 +131,8 @@ func (w *inserts) repeatableRead(s *session) error {
 
 func (w *inserts) audit(s *session) error {
 	w.settle()
-	if err := w.manySegments(s); err != nil {
+	if err := w.look(s, readTotals, &read{to: w.size(), start: w.now()}); err != nil {
 		return err
 	}
-	return w.look(s, readTotals, &read{to: w.size(), start: w.now()})
+	return w.manySegments(s)
 }

@@ -8,6 +8,7 @@
 package workload
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,9 +29,9 @@ type workload interface {
 	setUp(*session) error
 	// clients returns the step that each of its clients repeats.
 	clients() []step
-	// audit reads everything and commits something, on a cluster that has settled.
+	// audit reads everything and then commits something, on a cluster that has settled.
 	audit(*session) error
-	// check judges the history, after the last audit.
+	// check judges the history so far. No client is running.
 	check() error
 }
 
@@ -64,6 +65,7 @@ type Run struct {
 
 	clients  sync.WaitGroup
 	stopping atomic.Bool
+	turn     sync.RWMutex // held for reading during each client's step
 
 	transactions [outcomes]atomic.Int64
 	reads        atomic.Int64
@@ -72,12 +74,12 @@ type Run struct {
 // Start waits for the cluster, and sets the clients going until Finish or the
 // end of ctx. A client that meets a violation calls fail, which must end ctx.
 func Start(ctx context.Context, fail context.CancelCauseFunc, c Cluster, seed uint64) (*Run, error) {
-	r := &Run{ctx: ctx, fail: fail, cluster: c, seed: seed, workloads: []workload{new(inserts), new(ddl)}}
-	s := r.newSession(0)
-	defer s.close()
-	if err := s.awaitSettled(); err != nil {
+	r := &Run{ctx: ctx, fail: fail, cluster: c, seed: seed, workloads: []workload{new(inserts), new(ddl), new(utility)}}
+	if err := r.AwaitSettled(); err != nil {
 		return nil, err
 	}
+	s := r.newSession(0)
+	defer s.close()
 	steps := []step{checkpoint}
 	for _, w := range r.workloads {
 		if err := s.insist(w.setUp); err != nil {
@@ -98,7 +100,10 @@ func (r *Run) newSession(number int) *session {
 func (r *Run) repeat(s *session, do step) {
 	defer s.close()
 	for r.ctx.Err() == nil && !r.stopping.Load() {
-		switch err := s.do(do); {
+		r.turn.RLock()
+		err := s.do(do)
+		r.turn.RUnlock()
+		switch {
 		case err == nil:
 			s.pause(maxPause)
 		case excused(err):
@@ -115,12 +120,13 @@ func (s *session) pause(limit time.Duration) { time.Sleep(time.Duration(s.Int64N
 // busy machine can make a heartbeat late.
 func (s *session) insist(do step) error {
 	var err error
-	return errors.Join(s.run.await(func() error {
+	gaveUp := s.run.await(func() error {
 		if err = s.do(do); excused(err) {
 			return err
 		}
 		return nil
-	}), err)
+	})
+	return cmp.Or(gaveUp, err)
 }
 
 // await returns the condition's last error if it does not come to hold.
@@ -170,34 +176,42 @@ func (r *Run) AwaitProgress() error {
 	})
 }
 
-// Finish stops the clients, and checks the healed cluster and the history. It
-// calls crashAll between two audits, to see that what has settled stays so.
+// Paused calls f while no client is in a transaction.
+func (r *Run) Paused(f func() error) error {
+	r.turn.Lock()
+	defer r.turn.Unlock()
+	return f()
+}
+
+// Finish stops the clients and audits twice. It calls crashAll in between, to
+// see that what has settled stays so.
 func (r *Run) Finish(crashAll func()) error {
 	r.stopping.Store(true)
 	r.clients.Wait()
-	err := r.audit()
+	if err := r.Audit(); err != nil {
+		return err
+	}
+	crashAll()
+	return r.Audit()
+}
+
+// Audit checks a healed cluster and the history so far, while the clients are paused.
+func (r *Run) Audit() error {
+	s := r.newSession(0)
+	defer s.close()
+	err := r.AwaitSettled()
+	for _, w := range r.workloads {
+		if err == nil {
+			err = s.insist(w.audit)
+		}
+	}
 	if err == nil {
-		crashAll()
-		err = r.audit()
+		err = s.insist(compareCatalogs)
 	}
 	for _, w := range r.workloads {
 		err = errors.Join(err, w.check())
 	}
 	return err
-}
-
-func (r *Run) audit() error {
-	s := r.newSession(0)
-	defer s.close()
-	if err := s.awaitSettled(); err != nil {
-		return err
-	}
-	for _, w := range r.workloads {
-		if err := s.insist(w.audit); err != nil {
-			return fmt.Errorf("the audit: %w", err)
-		}
-	}
-	return s.insist(compareCatalogs)
 }
 
 // String sums up the transactions by outcome, and the reads.

@@ -41,7 +41,7 @@ type session struct {
 	// ctx bounds the current step.
 	ctx   context.Context
 	conns map[store.ContentID]*pgx.Conn
-	qd    *pgx.Conn
+	conn  *pgx.Conn // where statements go: the QD, unless a step says otherwise
 }
 
 // connect returns a connection to the QD, or to a segment in utility mode.
@@ -79,7 +79,7 @@ func (s *session) do(do step) (err error) {
 	ctx, cancel := context.WithTimeout(s.run.ctx, patience)
 	defer cancel()
 	s.ctx = ctx
-	if s.qd, err = s.connect(store.Coordinator); err == nil {
+	if s.conn, err = s.connect(store.Coordinator); err == nil {
 		err = do(s)
 	}
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
@@ -89,7 +89,7 @@ func (s *session) do(do step) (err error) {
 }
 
 func (s *session) exec(sql string, args ...any) error {
-	_, err := s.qd.Exec(s.ctx, sql, args...)
+	_, err := s.conn.Exec(s.ctx, sql, args...)
 	return err
 }
 
@@ -136,7 +136,7 @@ func (s *session) rollback(cause error) error {
 // readDigests runs a query whose rows are a batch, a count and a sum of item
 // numbers, and adds them up. Further columns are ballast.
 func (s *session) readDigests(sql string, args ...any) (map[batchID]digest, error) {
-	rows, err := s.qd.Query(s.ctx, sql, args...)
+	rows, err := s.conn.Query(s.ctx, sql, args...)
 	if err != nil {
 		return nil, err
 	}

@@ -9,9 +9,11 @@ import (
 	"drupe/pkg/store"
 )
 
-// awaitSettled returns once every node is up and nothing is in doubt.
-func (s *session) awaitSettled() error {
-	return s.run.await(func() error { return s.do(settled) })
+// AwaitSettled returns once every node is up and nothing is in doubt. The clients must be paused.
+func (r *Run) AwaitSettled() error {
+	s := r.newSession(0)
+	defer s.close()
+	return r.await(func() error { return s.do(settled) })
 }
 
 func settled(s *session) error {
