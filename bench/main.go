@@ -13,6 +13,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/pflag"
+
+	"drupe/regress/postgres"
 )
 
 // bench holds the sizes of a run, and the files that it makes.
@@ -53,7 +55,7 @@ func (b *bench) run(ctx context.Context, pattern string) (err error) {
 	if len(chosen) == 0 {
 		return fmt.Errorf("no case matches %q", pattern)
 	}
-	if b.pgBin, err = findPostgres(); err != nil {
+	if b.pgBin, err = postgres.Find(); err != nil {
 		return err
 	}
 	if b.dir, err = os.MkdirTemp("", "drupe-bench-"); err != nil {
@@ -66,15 +68,15 @@ func (b *bench) run(ctx context.Context, pattern string) (err error) {
 		return err
 	}
 	defer drupe.close(&err)
-	postgres, err := b.startPostgres(ctx)
+	pg, err := b.startPostgres(ctx)
 	if err != nil {
 		return err
 	}
-	defer postgres.close(&err)
+	defer pg.close(&err)
 
 	b.printHeader(ctx)
 	for _, c := range chosen {
-		servers := []*server{drupe, postgres}
+		servers := []*server{drupe, pg}
 		if c.drupeOnly {
 			servers = servers[:1]
 		}

@@ -30,7 +30,7 @@ func (b *bench) printHeader(ctx context.Context) {
 
 	fmt.Printf("%s, %d cores, %.0f GiB, %s in %s\n", cpu, runtime.NumCPU(),
 		float64(system.Totalram)*float64(system.Unit)/(1<<30), disk, os.TempDir())
-	fmt.Printf("Drupe with 3 segments; %s %s\n", version, postgresSettings)
+	fmt.Printf("Drupe with 3 segments; %s %s\n", version, strings.Join(postgresSettings, " "))
 	fmt.Printf("%d rows, pgbench runs of %d s, medians of %d rounds; above 1x, Drupe is faster\n\n", b.rows, b.seconds, b.rounds)
 	fmt.Printf(rowFormat+"\n", "case", "Drupe", "PostgreSQL", "ratio", "goal")
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"drupe/regress/cluster"
+	"drupe/regress/postgres"
 )
 
 // server is a running Drupe cluster or PostgreSQL node.
@@ -37,6 +38,19 @@ func (b *bench) startDrupe(ctx context.Context) (*server, error) {
 		return nil, errors.Join(err, c.Destroy())
 	}
 	return &server{bench: b, name: "Drupe", config: &config.Config, env: c.Env(), cluster: c, destroy: c.Destroy}, nil
+}
+
+var postgresSettings = []string{"fsync=on", "shared_buffers=2GB", "work_mem=64MB", "jit=off"}
+
+func (b *bench) startPostgres(ctx context.Context) (*server, error) {
+	p, err := postgres.New(ctx, postgresSettings...)
+	if err != nil {
+		return nil, err
+	}
+	return &server{
+		bench: b, name: "PostgreSQL", config: &p.Config.Config, env: p.Env,
+		settle: []string{"VACUUM ANALYZE", "CHECKPOINT"}, destroy: p.Destroy,
+	}, nil
 }
 
 // close destroys the server, and adds any failure to *err.
