@@ -74,6 +74,7 @@ const (
 	StatementTooComplex               Code = "54001"
 	TooManyColumns                    Code = "54011"
 	ObjectNotInPrerequisiteState      Code = "55000"
+	ObjectInUse                       Code = "55006"
 	CantChangeRuntimeParam            Code = "55P02"
 	QueryCanceled                     Code = "57014"
 	AdminShutdown                     Code = "57P01"

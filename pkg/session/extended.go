@@ -17,6 +17,7 @@ type prepared struct {
 	statement *statement // nil if the text is empty
 	params    []types.Type
 	columns   []Column
+	isQuery   bool
 }
 
 // Parse prepares a statement.
@@ -54,6 +55,7 @@ func (s *Session) prepare(name, text string, oids []types.OID) error {
 			return err
 		}
 		p.statement, p.params, p.columns = statements[0], planned.Params, planned.columns
+		_, p.isQuery = planned.Statement.(*bind.Query)
 	}
 	s.prepared[name] = p
 	return nil
@@ -97,7 +99,24 @@ func (s *Session) findPortal(name string) (*portal, error) {
 // Bind makes a portal of a prepared statement and values for its parameters.
 func (s *Session) Bind(portal, statement string, formats []Format, params [][]byte, results []Format) error {
 	s.enter()
-	return s.leave(s.bind(portal, statement, formats, params, results), "")
+	if err := s.bind(portal, statement, formats, params, results); err != nil {
+		return s.leave(err, "")
+	}
+	p := s.portals[portal]
+	return s.leave(s.startQuery(p), p.prepared.text)
+}
+
+// startQuery starts a portal now if it holds a query, which must not see what
+// is written between Bind and Execute.
+func (s *Session) startQuery(p *portal) (err error) {
+	if !p.prepared.isQuery {
+		return nil
+	}
+	s.interrupts.limit(s.settings.Values().StatementTimeout)
+	if p.planned, err = s.replan(p.prepared); err != nil {
+		return err
+	}
+	return s.start(p, false)
 }
 
 func (s *Session) bind(name, statement string, formats []Format, params [][]byte, results []Format) error {

@@ -2,8 +2,10 @@ package session
 
 import (
 	"context"
+	"slices"
 	"strconv"
 
+	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/exec"
 	"drupe/pkg/types"
 	"drupe/pkg/vector"
@@ -54,6 +56,23 @@ func (s *Session) stop(p *portal) {
 		p.planned.idle, p.program, p.rows = p.program, nil, nil
 		s.tx.running--
 	}
+}
+
+// checkUnread refuses to remove the rows under one of the session's own
+// portals, whose lock does not stop it.
+func (s *Session) checkUnread(command string, tables []string) error {
+	for _, p := range s.portals {
+		if p.program == nil {
+			continue
+		}
+		for _, use := range p.planned.tables {
+			if slices.Contains(tables, use.table.Name) {
+				return pgerror.New(pgerror.ObjectInUse,
+					`cannot %s "%s" because it is being used by active queries in this session`, command, use.table.Name)
+			}
+		}
+	}
+	return nil
 }
 
 // fetch sends up to limit rows, or all if it is zero.

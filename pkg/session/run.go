@@ -95,6 +95,9 @@ func define[S bind.Statement](s *Session, p *portal, tag string, judge func(S) (
 	if err != nil {
 		return err
 	}
+	if err := s.checkUnread(tag, change.Remove); err != nil {
+		return err
+	}
 	if tag != "CREATE TABLE" || len(change.Add) > 0 { // one that is skipped chose no key
 		for _, n := range p.planned.Notices {
 			s.notice(n)

@@ -94,8 +94,8 @@ func (s *Session) notice(n *pgerror.Error) {
 	}
 }
 
-func (s *Session) warn(code pgerror.Code, format string, args ...any) {
-	s.notice(pgerror.New(code, format, args...).WithSeverity(pgerror.Warning))
+func (s *Session) warn(code pgerror.Code, message string) {
+	s.notice(pgerror.New(code, "%s", message).WithSeverity(pgerror.Warning))
 }
 
 // style is the session's, at the time of its transaction.
