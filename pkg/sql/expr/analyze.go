@@ -2,6 +2,7 @@ package expr
 
 import (
 	"bytes"
+	"context"
 	"math"
 	"slices"
 
@@ -110,7 +111,13 @@ func Fold(e *Expr) *Expr {
 }
 
 // noEnv serves immutable functions, which read nothing from it.
-var noEnv Env
+// Its context has ended, so a slow function gives up and is left to the run,
+// where a cancel can reach it.
+var noEnv = func() Env {
+	ctx, cancel := context.WithCancel(context.Background())
+	cancel()
+	return Env{Context: ctx}
+}()
 
 // Comparison is a comparison operator, as the set of outcomes that it accepts.
 type Comparison uint8

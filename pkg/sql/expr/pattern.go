@@ -2,6 +2,7 @@ package expr
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"regexp"
 	resyntax "regexp/syntax"
@@ -42,8 +43,12 @@ func matches(match matcher, want bool) body {
 
 // like backtracks only to the latest %, which is enough, and keeps it quadratic.
 func like(c *call, s, pattern []byte) (bool, error) {
+	const stepsPerCheck = 1 << 20
 	var retryS, retryPattern []byte
-	for len(s) > 0 {
+	for steps := 1; len(s) > 0; steps++ {
+		if steps%stepsPerCheck == 0 && c.env.Context.Err() != nil {
+			return false, context.Cause(c.env.Context)
+		}
 		if len(pattern) > 0 {
 			switch pattern[0] {
 			case '%':

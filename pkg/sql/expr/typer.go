@@ -122,7 +122,7 @@ func resolveFunction(s syntax, name string, given signature) (FuncID, error) {
 // missingFunctions are well-known functions of PostgreSQL that Drupe lacks.
 var missingFunctions = strings.Fields(`
 	acos age array_agg array_length array_to_string asin atan atan2 bit_and bit_or cbrt concat_ws
-	convert_from convert_to corr cos currval date_bin decode degrees dense_rank div encode exp
+	convert_from convert_to corr cos currval date_bin decode degrees dense_rank div encode every exp
 	factorial format gcd initcap isfinite json_agg json_build_object jsonb_agg jsonb_build_object
 	justify_days justify_hours justify_interval lag lastval lcm lead ln log log10 make_interval
 	make_timestamp make_timestamptz mode nextval overlay percentile_cont percentile_disc

@@ -13,6 +13,9 @@ type lexer struct {
 	previous tokenKind
 	// signsEnd ends a run of + and - that was split off an operator.
 	signsEnd int
+	// rereadBytes is what PostgreSQL's scanner would read again: from each /* to
+	// the end of the operator characters around it, which is runEnd.
+	rereadBytes, runEnd int
 }
 
 func (l *lexer) next() token {
@@ -56,13 +59,14 @@ func (l *lexer) atPair(a, b byte) bool { return l.at(0) == a && l.at(1) == b }
 // skipBlanks reports false if the text ends inside a comment.
 func (l *lexer) skipBlanks() bool {
 	for l.skipSpace(); l.atPair('/', '*'); l.skipSpace() {
-		l.pos += 2
+		l.openComment()
 		for depth := 1; depth > 0; {
 			switch {
 			case l.pos == len(l.text):
 				return false
 			case l.atPair('/', '*'):
-				depth, l.pos = depth+1, l.pos+2
+				depth++
+				l.openComment()
 			case l.atPair('*', '/'):
 				depth, l.pos = depth-1, l.pos+2
 			default:
@@ -71,6 +75,15 @@ func (l *lexer) skipBlanks() bool {
 		}
 	}
 	return true
+}
+
+func (l *lexer) openComment() {
+	l.pos += 2
+	l.runEnd = max(l.runEnd, l.pos)
+	for l.runEnd < len(l.text) && isOperator(l.text[l.runEnd]) {
+		l.runEnd++
+	}
+	l.rereadBytes += l.runEnd - l.pos
 }
 
 // skipSpace skips white space and the comments that end with their line.

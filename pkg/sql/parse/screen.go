@@ -48,6 +48,9 @@ func screen(text string) ([]*Distribution, error) {
 		if !depth.add(t.kind) {
 			return nil, tooDeep().At(t.start)
 		}
+		if l.rereadBytes > maxBytes { // quadratic, and beyond the reach of a cancel
+			return nil, pgerror.New(pgerror.StatementTooComplex, "too many comments start with no space between them").At(t.start)
+		}
 		if verb == semicolon || t.kind == semicolon {
 			verb, hasBody = t.kind, false
 		}
