@@ -1,0 +1,75 @@
+\set VERBOSITY verbose
+-- CREATE, DROP and TRUNCATE commit or roll back with the rows.
+BEGIN;
+CREATE TABLE t (a int) DISTRIBUTED BY (a);
+INSERT INTO t SELECT generate_series(1, 500);
+SELECT count(*) FROM t;
+ROLLBACK;
+SELECT count(*) FROM t;
+
+CREATE TABLE t (a int) DISTRIBUTED BY (a);
+INSERT INTO t SELECT generate_series(1, 500);
+BEGIN; TRUNCATE t; INSERT INTO t VALUES (1); TRUNCATE t; INSERT INTO t VALUES (2); SELECT * FROM t; ROLLBACK;
+BEGIN; DROP TABLE t; SELECT * FROM t; COMMIT;
+BEGIN;
+DROP TABLE t;
+CREATE TABLE t (b text) DISTRIBUTED REPLICATED;
+INSERT INTO t VALUES ('other');
+SELECT * FROM t;
+ROLLBACK;
+SELECT count(*) FROM t;
+BEGIN; INSERT INTO t VALUES (1); TRUNCATE t; INSERT INTO t VALUES (7), (8); COMMIT;
+SELECT * FROM t ORDER BY 1;
+BEGIN; CREATE TABLE brief (a int) DISTRIBUTED BY (a); INSERT INTO brief VALUES (1); DROP TABLE brief; COMMIT;
+SELECT * FROM brief;
+
+-- A list of tables succeeds or fails whole.
+DROP TABLE t, missing;
+TRUNCATE t, missing;
+SELECT count(*) FROM t;
+CREATE TABLE t (a int) DISTRIBUTED BY (a);
+CREATE TABLE IF NOT EXISTS t (b int) DISTRIBUTED BY (b);
+TRUNCATE t, t;
+DROP TABLE IF EXISTS missing, t, t;
+
+-- Names.
+CREATE TABLE public."Odd name" ("Select" int, "naïve" text) DISTRIBUTED BY ("Select");
+INSERT INTO "Odd name" VALUES (1, 'x');
+SELECT public."Odd name"."Select", "Odd name".* FROM "Odd name";
+DROP TABLE "Odd name";
+CREATE TABLE elsewhere.t (a int) DISTRIBUTED BY (a);
+CREATE TABLE t (a int, a text) DISTRIBUTED RANDOMLY;
+CREATE TABLE t (a nothing) DISTRIBUTED RANDOMLY;
+CREATE TABLE t (a varchar(0)) DISTRIBUTED RANDOMLY;
+CREATE TABLE t (a int NULL NOT NULL) DISTRIBUTED RANDOMLY;
+CREATE TABLE t (a int DEFAULT 'x') DISTRIBUTED RANDOMLY;
+CREATE TABLE t (a int DEFAULT true) DISTRIBUTED RANDOMLY;
+CREATE TABLE t (a int, b int DEFAULT a) DISTRIBUTED RANDOMLY;
+
+-- NOT NULL and DEFAULT.
+CREATE TABLE t (id int NOT NULL DEFAULT 6 * 7, name varchar(5) NOT NULL DEFAULT 'none', price numeric(5,2) DEFAULT 1.005, day date) DISTRIBUTED BY (id);
+INSERT INTO t DEFAULT VALUES;
+INSERT INTO t VALUES (1);
+INSERT INTO t (day, id) VALUES ('2024-02-29', 2), (DEFAULT, 3.4);
+INSERT INTO t VALUES (4, DEFAULT, NULL, DEFAULT);
+INSERT INTO t (id, name) SELECT g, g FROM generate_series(5, 6) g;
+INSERT INTO t (id) SELECT 7 WHERE false;
+SELECT * FROM t ORDER BY id;
+INSERT INTO t VALUES (8, NULL);
+INSERT INTO t (id, name) SELECT id, NULL FROM t WHERE id = 1;
+INSERT INTO t VALUES (8, 'too long');
+INSERT INTO t VALUES (8, 'a', 1, NULL, 5);
+INSERT INTO t (id, name) VALUES (8);
+INSERT INTO t (id, id) VALUES (8, 9);
+INSERT INTO t (nothing) VALUES (8);
+INSERT INTO t VALUES (8), (9, 'b');
+INSERT INTO t (day) VALUES (20240229);
+INSERT INTO t (id) SELECT name FROM t;
+DROP TABLE t;
+
+-- A table needs no columns.
+CREATE TABLE bare () DISTRIBUTED RANDOMLY;
+INSERT INTO bare DEFAULT VALUES;
+INSERT INTO bare SELECT FROM generate_series(1, 200);
+SELECT count(*) FROM bare;
+DROP TABLE bare;
