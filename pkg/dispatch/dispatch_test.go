@@ -168,7 +168,9 @@ func TestBrokenLinkFailsItsCalls(t *testing.T) {
 	_, err := streaming.Read()
 	check(t, err)
 	p.server.Break()
-	<-p.clientEnded
+	if <-p.clientEnded == nil {
+		t.Error("the link ends without a cause")
+	}
 	_, partial := readAll(streaming)
 	_, later := p.client.Start(t.Context(), &Statement{}, nil)
 	for _, err := range []error{waiting.Wait(), partial, later} {

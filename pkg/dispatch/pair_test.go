@@ -89,7 +89,7 @@ func newPair(t *testing.T, timeout time.Duration, run func(*Request) error) *pai
 	p := &pair{t: t, atSegment: make(chan string, 4096), atQD: make(chan string, 4096), clientEnded: make(chan error, 1)}
 	var wg sync.WaitGroup
 	t.Cleanup(wg.Wait)
-	start := func(r *Request) error {
+	start := func(r *Request) error { //nolint:unparam // Server.Run fixes the signature
 		p.atSegment <- string(r.Context)
 		wg.Go(func() {
 			_ = r.Finish(run(r))

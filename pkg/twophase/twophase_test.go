@@ -58,7 +58,7 @@ func finish(table *Table, r Record, commit bool) {
 }
 
 func plant(table *Table, name string, data []byte) {
-	table.store.Must(store.WriteFile(table.fs, table.fs.PathJoin(table.dir, name), data))
+	table.store.Must(store.WriteFile(table.fs, table.fs.PathJoin(table.dir, name), slices.Clone(data))) // a write may scribble on it
 	table.store.Must(store.SyncDir(table.fs, table.dir))
 }
 
