@@ -55,11 +55,12 @@ var faults = map[string]func(*rack){
 	"power loss soon after the QD's start": func(r *rack) {
 		r.twice(r.qd(), holdAt(logSync, 2+r.turn("qd", 3)))
 	},
-	// Recovery has just moved the prepared transactions to their files.
+	// Recovery has just moved the prepared transactions to their files, and the
+	// third sync of a life carries the link's epoch.
 	"power loss soon after a segment's start": func(r *rack) {
-		r.twice(r.anySegment(), holdAt(logSync, 2+r.turn("segment", 4)))
+		r.twice(r.anySegment(), holdAt(logSync, 3+r.turn("segment", 2)))
 	},
-	"power loss in the QD's first transactions":    (*rack).loseCeilings,
+	"power loss in the QD's first transactions":    (*rack).loseCeiling,
 	"power loss after a link to a stalled segment": (*rack).relinkStalled,
 	"disk error in the log": func(r *rack) {
 		m := r.anyNode()
@@ -118,14 +119,14 @@ func (r *rack) twice(m *machine, t *trap) {
 	r.powerCycle(m)
 }
 
-// loseCeilings aims at the ceilings of gxids and oids. The clients wait until the
-// links are open, because the syncs of those would cover the ceilings too. They
+// loseCeiling aims at the ceiling of gxids. The clients wait until the
+// links are open, because the syncs of those would cover it too. They
 // wait again at the end, because new gxids would soon hide that old ones are reused.
-func (r *rack) loseCeilings() {
+func (r *rack) loseCeiling() {
 	qd := r.qd()
 	r.check(r.run.Paused(func() error {
 		r.powerCycle(qd)
-		defer qd.disk.trap.Store(holdAt(logSync, 1+r.turn("ceiling", 2)))
+		defer qd.disk.trap.Store(holdAt(logSync, 1))
 		return r.run.AwaitSettled()
 	}))
 	r.spring(qd)

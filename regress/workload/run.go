@@ -87,6 +87,15 @@ func Start(ctx context.Context, fail context.CancelCauseFunc, c Cluster, seed ui
 		}
 		steps = append(steps, w.clients()...)
 	}
+	// Utility mode does not wait for phase two, so it must find the tables committed, crash or not.
+	if err := r.AwaitSettled(); err != nil {
+		return nil, err
+	}
+	for _, node := range c.Nodes {
+		if err := s.do(func(s *session) error { return s.checkpoint(node) }); err != nil {
+			return nil, err
+		}
+	}
 	for i, do := range steps {
 		r.clients.Go(func() { r.repeat(r.newSession(1+i), do) })
 	}
