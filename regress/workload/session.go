@@ -88,8 +88,8 @@ func (s *session) do(do step) (err error) {
 	return err
 }
 
-func (s *session) exec(sql string, args ...any) error {
-	_, err := s.conn.Exec(s.ctx, sql, args...)
+func (s *session) exec(sql string) error {
+	_, err := s.conn.Exec(s.ctx, sql)
 	return err
 }
 
