@@ -30,6 +30,12 @@ var cases = []benchCase{
 	{name: "insert 12 rows, simple", measure: inserts(twelveRows, "simple"), isRate: true},
 	{name: "insert 1 row, prepared", measure: inserts(oneRow, "prepared"), isRate: true},
 
+	{name: "tpcb-like, prepared", measure: bank("tpcb-like", "prepared"), isRate: true, goal: 0.25},
+	{name: "tpcb-like, simple", measure: bank("tpcb-like", "simple"), isRate: true},
+	{name: "select-only, prepared", measure: bank("select-only", "prepared"), isRate: true, goal: 0.36},
+	{name: "select-only, simple", measure: bank("select-only", "simple"), isRate: true},
+	{name: "transfer, prepared", measure: bank(transfer, "prepared"), isRate: true, goal: 0.30},
+
 	{name: "copy from CSV", measure: copyFrom, goal: 1.5},
 	{name: "copy to CSV", measure: copyTo},
 

@@ -13,6 +13,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/pflag"
+
+	"drupe/regress/postgres"
 )
 
 // bench holds the sizes of a run, and the files that it makes.
@@ -20,6 +22,7 @@ type bench struct {
 	rows    int
 	seconds int
 	rounds  int
+	minutes int
 	dir     string // temporary
 	pgBin   string // PostgreSQL's programs
 }
@@ -30,6 +33,7 @@ func main() {
 	pflag.IntVar(&b.rows, "rows", 5_000_000, "rows to load and query")
 	pflag.IntVar(&b.seconds, "seconds", 5, "length of each pgbench run")
 	pflag.IntVar(&b.rounds, "rounds", 3, "measurements of each case on each system")
+	pflag.IntVar(&b.minutes, "endurance", 0, "in place of the cases, run tpcb-like on Drupe for so many `minutes`")
 	pflag.Parse()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -53,7 +57,7 @@ func (b *bench) run(ctx context.Context, pattern string) (err error) {
 	if len(chosen) == 0 {
 		return fmt.Errorf("no case matches %q", pattern)
 	}
-	if b.pgBin, err = findPostgres(); err != nil {
+	if b.pgBin, err = postgres.Find(); err != nil {
 		return err
 	}
 	if b.dir, err = os.MkdirTemp("", "drupe-bench-"); err != nil {
@@ -66,15 +70,18 @@ func (b *bench) run(ctx context.Context, pattern string) (err error) {
 		return err
 	}
 	defer drupe.close(&err)
-	postgres, err := b.startPostgres(ctx)
+	if b.minutes > 0 {
+		return b.endure(ctx, drupe, b.minutes)
+	}
+	pg, err := b.startPostgres(ctx)
 	if err != nil {
 		return err
 	}
-	defer postgres.close(&err)
+	defer pg.close(&err)
 
 	b.printHeader(ctx)
 	for _, c := range chosen {
-		servers := []*server{drupe, postgres}
+		servers := []*server{drupe, pg}
 		if c.drupeOnly {
 			servers = servers[:1]
 		}

@@ -19,13 +19,14 @@ func (s *Session) define(p *portal, st bind.Definition) error {
 	for _, n := range p.planned.Notices {
 		s.notice(n)
 	}
-	return ddl.Env{Session: definer{s, p.run}, Expr: &p.run.Env.Env, Catalog: s.host.Catalog, Tx: s.tx.local}.Define(st)
+	return ddl.Env{Session: definer{s, p.run, p.tag}, Expr: &p.run.Env.Env, Catalog: s.host.Catalog, Tx: s.tx.local}.Define(st)
 }
 
 // definer takes the steps of a definition: it is a ddl.Session.
 type definer struct {
 	s   *Session
 	run Run
+	tag string
 }
 
 // step returns the run of a new command. Its snapshot is later than the
@@ -40,6 +41,9 @@ func (d definer) step() (*Run, error) {
 }
 
 func (d definer) ChangeCatalog(change catalog.Change) error {
+	if err := d.s.checkUnread(d.tag, change.Remove); err != nil {
+		return err
+	}
 	r, err := d.step()
 	if err != nil {
 		return err
