@@ -7,6 +7,7 @@ import (
 	"context"
 	"net"
 	"strconv"
+	"time"
 
 	"drupe/pkg/lock"
 	"drupe/pkg/session"
@@ -36,8 +37,10 @@ var idleStates = map[session.Status]string{
 
 func (n *Node) fillActivity(ctx context.Context, rows *vector.Batch, _ *xact.Tx) error {
 	// This view matters most when the cluster is in trouble, so it does without
-	// the waits on segments that cannot be reached.
-	locks, _ := n.Locks(ctx)
+	// the waits on segments that are slow to answer.
+	brief, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	locks, _ := n.Locks(brief)
 	awaited := map[int32]lock.Kind{}
 	for _, l := range locks {
 		if !l.Granted {

@@ -190,9 +190,8 @@ func (s *Session) DescribePortal(name string) ([]Column, error) {
 // Execute runs a portal until it has sent maxRows rows, or to its end if that
 // is zero. With last, the next message is Sync.
 func (s *Session) Execute(name string, maxRows int, last bool) (suspended bool, err error) {
-	s.enter()
 	p, err := s.findPortal(name)
-	if err != nil {
+	if s.enterPortal(p); err != nil {
 		return false, s.leave(err, "")
 	}
 	s.postQuery(p.prepared.text)
@@ -213,9 +212,6 @@ func (s *Session) execute(p *portal, maxRows int, last bool) (suspended bool, er
 		return false, err
 	case p.failed:
 		return false, pgerror.New(pgerror.ObjectNotInPrerequisiteState, "the portal has failed, and cannot be run")
-	case p.suspended:
-		s.interrupts.resume(p.run.Context, p.run.Fail)
-		p.suspended = false
 	}
 	s.interrupts.limit(s.settings.Values().StatementTimeout)
 	if p.planned == nil {
@@ -234,8 +230,6 @@ func (s *Session) execute(p *portal, maxRows int, last bool) (suspended bool, er
 	tag, suspended, err := s.fetch(p, maxRows)
 	if err == nil && !suspended {
 		s.client.Complete(tag)
-	} else if err == nil && p.program != nil {
-		p.suspended, err = true, s.interrupts.suspend()
 	}
 	return suspended, err
 }
@@ -246,8 +240,8 @@ func (s *Session) CloseStatement(name string) { delete(s.prepared, name) }
 // ClosePortal ends a portal, if there is one.
 func (s *Session) ClosePortal(name string) {
 	if p := s.portals[name]; p != nil {
-		if s.stop(p); p.suspended {
-			p.run.Fail(nil) // the context was its own
+		if s.stop(p); p.ownsContext {
+			p.run.Fail(nil)
 		}
 		delete(s.portals, name)
 	}

@@ -14,9 +14,9 @@ var (
 )
 
 // interrupter owns the context that statements run in. One context serves until
-// something ends it, so a statement need not make its own. A portal that is
-// suspended takes it away, so that neither it nor other statements fail for the
-// other's sake.
+// something ends it, so a statement need not make its own. A portal that is still
+// running when the session turns to something else keeps it, so that neither
+// fails for the other's sake.
 type interrupter struct {
 	parent context.Context
 	ctx    context.Context // the session's goroutine may read it without mu
@@ -27,7 +27,7 @@ type interrupter struct {
 	timer  *time.Timer // of the running statement
 }
 
-// enter replaces a context that has ended, or was taken.
+// enter replaces a context that has ended, or was disowned.
 func (in *interrupter) enter() {
 	in.mu.Lock()
 	defer in.mu.Unlock()
@@ -44,24 +44,17 @@ func (in *interrupter) leave() {
 	in.busy = false
 }
 
-// suspend leaves the context to the portal that runs in it. It returns any
-// interrupt that the portal has missed.
-func (in *interrupter) suspend() error {
-	in.leave()
-	ctx := in.ctx
-	in.ctx = nil
-	return context.Cause(ctx)
-}
+// disown leaves the context to the portal that runs in it.
+func (in *interrupter) disown() { in.ctx = nil }
 
-// resume goes on in the context of a suspended portal.
+// resume is enter for the context of a portal that is running.
 func (in *interrupter) resume(ctx context.Context, cancel context.CancelCauseFunc) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	if cause := context.Cause(in.ctx); cause != nil {
-		cancel(cause)
+	if in.ctx != nil && in.ctx != ctx {
+		in.cancel(nil)
 	}
-	in.cancel(nil)
-	in.ctx, in.cancel = ctx, cancel
+	in.ctx, in.cancel, in.busy = ctx, cancel, true
 }
 
 func (in *interrupter) interrupt(cause error) {

@@ -89,7 +89,7 @@ func (s *Session) vacuum(p *portal, st *bind.Vacuum) error {
 				return err
 			}
 		} else if st.Targets != nil {
-			s.warn(pgerror.UndefinedTable, `skipping %s of "%s" --- relation no longer exists`, verb, target.Name)
+			return undefinedRelation(target.Name)
 		}
 		if alone {
 			if err := s.commitLocal(); err != nil {

@@ -20,9 +20,9 @@ type portal struct {
 	program *exec.Program // nil unless it is running
 	tag     string        // empty if it counts the rows that are fetched
 
-	after     savepointSerial // the latest savepoint before it
-	suspended bool            // it keeps its run's context to itself
-	failed    bool
+	after       savepointSerial // the latest savepoint before it
+	ownsContext bool            // the session has left the run's context to it
+	failed      bool
 
 	rows *vector.Batch // of which some are yet to be sent
 	sent int
@@ -48,6 +48,7 @@ func (s *Session) launch(p *portal) error {
 		p.program = exec.Compile(p.planned.plan.Root)
 	}
 	s.tx.running++
+	s.current = p
 	return p.program.Start(&p.run.Env)
 }
 
@@ -57,6 +58,9 @@ func (s *Session) stop(p *portal) {
 		p.program.Close()
 		p.planned.idle, p.program, p.rows = p.program, nil, nil
 		s.tx.running--
+	}
+	if s.current == p {
+		s.current = nil
 	}
 }
 

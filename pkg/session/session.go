@@ -36,6 +36,8 @@ type Session struct {
 	sequences sequences
 	prepared  map[string]*prepared
 	portals   map[string]*portal
+	// current is the portal that runs in the interrupter's context, or nil.
+	current *portal
 	// received is when the current message arrived, as a timestamptz.
 	received int64
 }
@@ -79,10 +81,22 @@ func (s *Session) Close() {
 }
 
 // enter starts the handling of a message.
-func (s *Session) enter() {
+func (s *Session) enter() { s.enterPortal(nil) }
+
+// enterPortal does so for a message that runs a portal, which may be nil.
+func (s *Session) enterPortal(p *portal) {
 	s.wake()
 	s.received = now()
-	s.interrupts.enter()
+	if s.current != nil && s.current != p {
+		s.current.ownsContext, s.current = true, nil
+		s.interrupts.disown()
+	}
+	if p == nil || p.program == nil {
+		s.interrupts.enter()
+		return
+	}
+	s.current, p.ownsContext = p, false
+	s.interrupts.resume(p.run.Context, p.run.Fail)
 }
 
 // leave ends it. An error fails the transaction, and is given its position in text.

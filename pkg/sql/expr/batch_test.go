@@ -40,6 +40,10 @@ func valuesOf(t *rapid.T, kind types.Kind) *rapid.Generator[types.Value] {
 			return types.Duration{Days: int32(n % 100), Months: int32(n % 3)}.Value()
 		case kind == types.UUID:
 			return types.Value{Bytes: slices.Repeat([]byte{byte(n)}, 16)}
+		case kind == types.Regclass:
+			return types.RegclassValue(types.OID(n), "")
+		case kind == types.Int4Array:
+			return types.Value{Bytes: types.AppendElement(nil, types.IntValue(n))}
 		case kind.Form() == types.Ints:
 			return types.IntValue(n)
 		case kind.Form() == types.Floats:
