@@ -32,7 +32,7 @@ type Participant struct {
 	peer    *peer
 	// turn is held by the link in use, from before its recovery to its fence.
 	turn      chan struct{}
-	workers   sync.WaitGroup         // statements and forces
+	workers   workers                // statements and forces
 	complaint atomic.Pointer[string] // the last one logged
 
 	// mu is the machine's mutex. Nothing blocks while holding it.
@@ -61,7 +61,8 @@ type work struct {
 func NewParticipant(running context.Context, config Config, tls *tls.Config, execute Executor) (*Participant, error) {
 	p := &Participant{
 		Config: config, running: running, tls: tls, execute: execute,
-		turn: make(chan struct{}, 1), work: map[Gxid]*work{}, evict: func() {},
+		workers: workers{running: running, jobs: make(chan func())},
+		turn:    make(chan struct{}, 1), work: map[Gxid]*work{}, evict: func() {},
 	}
 	p.machine = newQEMachine(p, p.MaxPrepared)
 	for _, tx := range p.Xacts.Recovered() {
@@ -80,7 +81,7 @@ func NewParticipant(running context.Context, config Config, tls *tls.Config, exe
 func (p *Participant) Run(ctx context.Context) {
 	p.workers.Go(func() { p.Xacts.Locks.Watch(ctx, p.suspectDeadlock) })
 	savePeers(ctx, p.peer)
-	p.workers.Wait()
+	p.workers.group.Wait()
 }
 
 // unlock ends a step, and returns the force that is due for the caller to run.
