@@ -22,7 +22,7 @@ build:
 
 # -count=1: Go's test cache cannot see that the regression tests depend on the programs.
 test: build
-	scripts/need.sh postgresql-client postgresql ieee-data
+	scripts/need.sh postgresql-client postgresql ieee-data isolationtester
 	go test -count=1 ./...
 
 regress: build

@@ -26,6 +26,9 @@ const (
 // steadyCause matches the reasons for a lost segment that do not depend on who noticed first.
 var steadyCause = regexp.MustCompile(`did not vote|writes there were lost`)
 
+// ids matches the numbers in the account of a deadlock, which depend on what ran before.
+var ids = regexp.MustCompile(`\b\d+\b`)
+
 var numericTypes = []uint32{
 	pgtype.Int2OID, pgtype.Int4OID, pgtype.Int8OID, pgtype.Float4OID, pgtype.Float8OID,
 	pgtype.NumericOID, pgtype.OIDOID, pgtype.XIDOID,
@@ -157,6 +160,9 @@ func (c *connection) printServerError(err error) bool {
 func (c *connection) printMessage(e *pgconn.PgError) {
 	if pgerror.Code(e.Code) == pgerror.SegmentUnavailable && !steadyCause.MatchString(e.Detail) {
 		e.Detail = "$CAUSE"
+	}
+	if pgerror.Code(e.Code) == pgerror.DeadlockDetected {
+		e.Detail = ids.ReplaceAllLiteralString(e.Detail, "$ID")
 	}
 	for _, field := range [][2]string{{e.Severity, e.Message}, {"DETAIL", e.Detail}, {"HINT", e.Hint}} {
 		if field[1] != "" {

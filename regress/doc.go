@@ -42,5 +42,5 @@
 //
 // A connection that dies prints "connection lost", and its next statement opens a new one.
 // If it died while idle and outside a transaction, the statement that finds this out still runs.
-// How the network reported a lost segment reads $CAUSE.
+// How the network reported a lost segment reads $CAUSE, and a number in a deadlock's detail $ID.
 package regress

@@ -8,6 +8,7 @@ have() {
 	case $1 in
 	postgresql-client) command -v psql ;;
 	postgresql) compgen -G '/usr/lib/postgresql/*/bin/postgres' ;;
+	isolationtester) compgen -G '/usr/lib/postgresql/*/lib/pgxs/src/test/isolation/isolationtester' ;;
 	ieee-data) test -e /usr/share/ieee-data/oui.csv ;;
 	*) dpkg-query --show --showformat '${Status}' "$1" | grep 'ok installed' ;;
 	esac
@@ -15,7 +16,8 @@ have() {
 
 missing=()
 for package; do
-	have "$package" || missing+=("$package")
+	# Debian ships isolationtester with the client.
+	have "$package" || missing+=("${package/#isolationtester/postgresql-client}")
 done
 ((${#missing[@]})) || exit 0
 

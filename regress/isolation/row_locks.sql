@@ -1,0 +1,94 @@
+-- Rows 1, 2 and 5 are on three segments.
+CREATE TABLE t (id int PRIMARY KEY, v int, u int) DISTRIBUTED BY (id);
+INSERT INTO t VALUES (1, 0, 0), (2, 0, 0), (5, 0, 0);
+
+-- Which modes conflict: a query lacks row 1 if its mode does.
+1: BEGIN; SELECT id FROM t WHERE id = 1 FOR KEY SHARE;
+2: SELECT id FROM t WHERE id = 1 FOR KEY SHARE SKIP LOCKED;
+2: SELECT id FROM t WHERE id = 1 FOR SHARE SKIP LOCKED;
+2: SELECT id FROM t WHERE id = 1 FOR NO KEY UPDATE SKIP LOCKED;
+2: SELECT id FROM t WHERE id = 1 FOR UPDATE SKIP LOCKED;
+1: COMMIT;
+1: BEGIN; SELECT id FROM t WHERE id = 1 FOR SHARE;
+2: SELECT id FROM t WHERE id = 1 FOR KEY SHARE SKIP LOCKED;
+2: SELECT id FROM t WHERE id = 1 FOR SHARE SKIP LOCKED;
+2: SELECT id FROM t WHERE id = 1 FOR NO KEY UPDATE SKIP LOCKED;
+2: SELECT id FROM t WHERE id = 1 FOR UPDATE SKIP LOCKED;
+1: COMMIT;
+1: BEGIN; SELECT id FROM t WHERE id = 1 FOR NO KEY UPDATE;
+2: SELECT id FROM t WHERE id = 1 FOR KEY SHARE SKIP LOCKED;
+2: SELECT id FROM t WHERE id = 1 FOR SHARE SKIP LOCKED;
+2: SELECT id FROM t WHERE id = 1 FOR NO KEY UPDATE SKIP LOCKED;
+2: SELECT id FROM t WHERE id = 1 FOR UPDATE SKIP LOCKED;
+1: COMMIT;
+1: BEGIN; SELECT id FROM t WHERE id = 1 FOR UPDATE;
+2: SELECT id FROM t WHERE id = 1 FOR KEY SHARE SKIP LOCKED;
+2: SELECT id FROM t WHERE id = 1 FOR SHARE SKIP LOCKED;
+2: SELECT id FROM t WHERE id = 1 FOR NO KEY UPDATE SKIP LOCKED;
+2: SELECT id FROM t WHERE id = 1 FOR UPDATE SKIP LOCKED;
+1: COMMIT;
+
+-- KEY SHARE lets an update pass that leaves the key alone, and goes on holding off a delete.
+1: BEGIN; SELECT id FROM t WHERE id = 1 FOR KEY SHARE;
+2: UPDATE t SET v = 1 WHERE id = 1;
+2: SELECT id FROM t FOR UPDATE NOWAIT;
+2: BEGIN;
+2&: DELETE FROM t WHERE id = 1;
+1: COMMIT;
+2<:
+2: ROLLBACK;
+
+-- A writer waits for every sharer.
+1: BEGIN; SELECT id FROM t WHERE id = 2 FOR SHARE;
+2: BEGIN; SELECT id FROM t WHERE id = 2 FOR SHARE;
+3&: UPDATE t SET v = 1 WHERE id = 2;
+1: COMMIT;
+9~: SELECT count(*) = 1 FROM pg_stat_activity WHERE wait_event_type = 'Lock';
+2: COMMIT;
+3<:
+
+-- A sharer that goes on to write does not queue behind one who waits for it.
+1: BEGIN; SELECT id FROM t WHERE id = 2 FOR SHARE;
+2&: UPDATE t SET v = v * 10 WHERE id = 2 RETURNING v;
+1: UPDATE t SET v = v + 1 WHERE id = 2 RETURNING v;
+1: COMMIT;
+2<:
+
+-- Waiters are served in order: each appends its digit.
+1: BEGIN; UPDATE t SET v = 1 WHERE id = 5;
+2&: UPDATE t SET v = v * 10 + 2 WHERE id = 5 RETURNING v;
+3&: UPDATE t SET v = v * 10 + 3 WHERE id = 5 RETURNING v;
+4&: UPDATE t SET v = v * 10 + 4 WHERE id = 5 RETURNING v;
+5&: SELECT v FROM t WHERE id = 5 FOR UPDATE;
+1: COMMIT;
+2<:
+3<:
+4<:
+5<:
+
+-- After a wait, READ COMMITTED tests the newest version, and REPEATABLE READ fails.
+1: BEGIN; UPDATE t SET u = 1 WHERE id = 1; DELETE FROM t WHERE id = 2;
+2&: SELECT id FROM t WHERE u = 0 ORDER BY id FOR SHARE;
+3: BEGIN ISOLATION LEVEL REPEATABLE READ;
+3&: SELECT id FROM t WHERE id = 2 FOR SHARE;
+1: COMMIT;
+2<:
+3<:
+3: ROLLBACK;
+
+-- A lock alone is no change, so REPEATABLE READ goes on.
+1: BEGIN; SELECT id FROM t WHERE id = 1 FOR UPDATE;
+2: BEGIN ISOLATION LEVEL REPEATABLE READ;
+2&: UPDATE t SET v = 7 WHERE id = 1;
+1: COMMIT;
+2<:
+2: COMMIT;
+
+-- A job queue: with LIMIT, only the rows returned are locked.
+TRUNCATE t; INSERT INTO t SELECT generate_series(1, 6);
+1: BEGIN; SELECT id FROM t ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED;
+2: BEGIN; SELECT id FROM t ORDER BY id LIMIT 2 FOR UPDATE SKIP LOCKED;
+3: SELECT id FROM t ORDER BY id FOR UPDATE SKIP LOCKED;
+1: COMMIT;
+2: COMMIT;
+DROP TABLE t;
