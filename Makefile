@@ -9,9 +9,12 @@ ARGS :=
 FAULTS := 0
 SEED := 1
 
+# The property tests try the same cases every time, unless this is changed.
+export RAPID_SEED ?= 1
+
 LINT_VERSION := v2.15.0
 LINT := bin/tools/$(LINT_VERSION)/golangci-lint
-RACE_PACKAGES := cdbtm dispatch xact lock snapshot twophase distributedlog clog heap store
+RACE_PACKAGES := cdbtm dispatch xact lock snapshot twophase distributedlog clog heap table store
 
 name = $(basename $(notdir $(FILE)))
 

@@ -84,6 +84,7 @@ func (c *Call) streamError(err error) error {
 	case c.err != nil && !pgerror.Is(c.err, pgerror.QueryCanceled):
 		return c.err
 	}
+	c.client.dropIdle() // whatever broke this one has probably broken those
 	return brokenStream(c.client.segment, err)
 }
 

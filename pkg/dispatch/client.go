@@ -43,19 +43,17 @@ func Unavailable(segment store.ContentID, cause error) *pgerror.Error {
 // Run serves the link until it breaks, then fails the calls that are left.
 func (c *Client) Run(ctx context.Context, timeout time.Duration, p Protocol) error {
 	err := c.run(ctx, timeout, p, c.handle)
+	defer c.dropIdle()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.broken = Unavailable(c.segment, fmt.Errorf("the link to it broke: %w", err))
 	for _, call := range c.calls {
 		call.end(nil, c.broken)
 	}
-	for _, conn := range c.idle {
-		conn.Close()
-	}
 	if c.room != nil {
 		close(c.room)
 	}
-	c.calls, c.idle, c.room = nil, nil, nil
+	c.calls, c.room = nil, nil
 	return err
 }
 
@@ -128,6 +126,15 @@ func (c *Client) attach(ctx context.Context, id callID) (conn *Conn, err error) 
 		}
 	}
 	return conn, conn.write(appendChunk(nil, binary.AppendUvarint(nil, uint64(id))))
+}
+
+func (c *Client) dropIdle() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, conn := range c.idle {
+		conn.Close()
+	}
+	c.idle = nil
 }
 
 // release takes back a stream that was read or written to its end.

@@ -87,7 +87,7 @@ func (c Config) open(options *pebble.Options) (*Store, error) {
 
 func (c Config) options() *pebble.Options {
 	o := &pebble.Options{
-		FS:                          haltingFS{c.FS, c.Halt},
+		FS:                          haltingFS{zeroingFS{c.FS}, c.Halt},
 		FormatMajorVersion:          pebble.FormatValueSeparation,
 		CacheSize:                   c.CacheBytes + 2*memTableBytes, // memtables are charged to it
 		MemTableSize:                memTableBytes,

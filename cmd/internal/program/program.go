@@ -11,7 +11,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"runtime/debug"
+	"runtime"
 	"strings"
 	"syscall"
 
@@ -97,9 +97,10 @@ func RunNode(flags *pflag.FlagSet, args []string, run func(node.Config) error) e
 	if config.Listener, err = listen(*address); err != nil {
 		return err
 	}
-	// Most of a node's memory is Pebble's, outside Go's heap, which is small
-	// enough to be collected many times a second at the usual target.
-	debug.SetGCPercent(400)
+	// Most of a node's memory is Pebble's, so Go's heap is small, and would be
+	// collected many times a second. These bytes are never touched, and cost no memory.
+	ballast := make([]byte, 16<<20)
+	defer runtime.KeepAlive(ballast)
 	return run(config)
 }
 
