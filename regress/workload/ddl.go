@@ -37,7 +37,7 @@ func (w *ddl) change(s *session) error {
 	case 1, 2:
 		return w.recreate(s, commit)
 	default:
-		return w.replace(s, commit, func() error { return s.exec("TRUNCATE latest") })
+		return w.replace(s, commit, s.statement("TRUNCATE latest"))
 	}
 }
 
@@ -83,7 +83,7 @@ func (w *ddl) readLatest(s *session) (err error) {
 
 func (w *ddl) create(s *session) error {
 	return w.created.write(0, func(id batchID) (outcome, error) {
-		return s.autocommit(func() error { return s.exec(fmt.Sprintf("CREATE TABLE created_%d (a int) DISTRIBUTED BY (a)", id)) })
+		return s.autocommit(s.statement(fmt.Sprintf("CREATE TABLE created_%d (a int) DISTRIBUTED BY (a)", id)))
 	})
 }
 

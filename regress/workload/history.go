@@ -36,6 +36,9 @@ type read struct {
 	repeats    *read  // an earlier read under the same snapshot, or nil
 }
 
+// again returns a second read under the same snapshot.
+func (r *read) again() *read { return &read{from: r.from, to: r.to, start: r.start, repeats: r} }
+
 // history is what clients were told about one set of batches.
 type history struct {
 	mu     sync.Mutex
@@ -72,6 +75,26 @@ func (h *history) write(rows int, transact func(batchID) (outcome, error)) error
 		h.mu.Lock()
 		defer h.mu.Unlock()
 		h.writes[id].outcome, h.writes[id].fixed = result, end
+	}
+	return err
+}
+
+// window is how many batches a client reads at a time.
+const window = 200
+
+// newRead mostly picks the newest batches, and those about to be written.
+func (h *history) newRead(s *session) *read {
+	to := h.size() + window/10
+	if s.IntN(8) == 0 {
+		to = 1 + batchID(s.IntN(int(to)))
+	}
+	return &read{from: max(0, to-window), to: to, start: h.now()}
+}
+
+// look runs a query for readDigests, whose parameters are the bounds of the read.
+func (h *history) look(s *session, sql string, r *read) (err error) {
+	if r.seen, err = s.readDigests(sql, r.from, r.to); err == nil {
+		s.record(h, r)
 	}
 	return err
 }

@@ -13,8 +13,6 @@ type inserts struct{ history }
 const (
 	// A COPY gives each segment enough bytes for a stream, and enough rows for a page.
 	copyRows, ballastBytes = 600, 512
-	// window is how many batches a client reads at a time.
-	window = 200
 
 	readTotals = "SELECT batch, count(*), sum(item) FROM batches WHERE batch >= $1 AND batch < $2 GROUP BY batch"
 	// readRows sends enough to need streams, if it meets a COPY.
@@ -40,7 +38,7 @@ func insert(s *session, table string, id batchID, first, last int, spread bool) 
 		}
 		values = append(values, fmt.Sprintf("(%d, %d, %d)", place, id, item))
 	}
-	return func() error { return s.exec("INSERT INTO " + table + " VALUES " + strings.Join(values, ", ")) }
+	return s.statement("INSERT INTO " + table + " VALUES " + strings.Join(values, ", "))
 }
 
 func (w *inserts) oneSegment(s *session) error   { return w.statement(s, 1+s.IntN(2), false) }
@@ -92,22 +90,6 @@ func (w *inserts) bulk(s *session) error {
 	})
 }
 
-// newRead mostly picks the newest batches, and those about to be written.
-func (w *inserts) newRead(s *session) *read {
-	to := w.size() + window/10
-	if s.IntN(8) == 0 {
-		to = 1 + batchID(s.IntN(int(to)))
-	}
-	return &read{from: max(0, to-window), to: to, start: w.now()}
-}
-
-func (w *inserts) look(s *session, sql string, r *read) (err error) {
-	if r.seen, err = s.readDigests(sql, r.from, r.to); err == nil {
-		s.record(&w.history, r)
-	}
-	return err
-}
-
 func (w *inserts) readCommitted(s *session) error {
 	if s.IntN(8) == 0 {
 		return w.look(s, readRows, w.newRead(s))
@@ -123,8 +105,8 @@ func (w *inserts) repeatableRead(s *session) error {
 		err = w.look(s, readTotals, first)
 	}
 	if err == nil {
-		s.pause([...]time.Duration{maxPause, maxPause, 50 * maxPause}[s.IntN(3)])
-		err = w.look(s, readTotals, &read{from: first.from, to: first.to, start: first.start, repeats: first})
+		s.pause(pick(s, maxPause, maxPause, 50*maxPause))
+		err = w.look(s, readTotals, first.again())
 	}
 	return s.rollback(err)
 }

@@ -69,12 +69,14 @@ type Run struct {
 
 	transactions [outcomes]atomic.Int64
 	reads        atomic.Int64
+	// These count the transactions that lost to another.
+	conflicts, deadlocks atomic.Int64
 }
 
 // Start waits for the cluster, and sets the clients going until Finish or the
 // end of ctx. A client that meets a violation calls fail, which must end ctx.
 func Start(ctx context.Context, fail context.CancelCauseFunc, c Cluster, seed uint64) (*Run, error) {
-	r := &Run{ctx: ctx, fail: fail, cluster: c, seed: seed, workloads: []workload{new(inserts), new(ddl), new(utility)}}
+	r := &Run{ctx: ctx, fail: fail, cluster: c, seed: seed, workloads: []workload{new(inserts), new(ddl), new(utility), new(bank)}}
 	if err := r.AwaitSettled(); err != nil {
 		return nil, err
 	}
@@ -229,5 +231,6 @@ func (r *Run) String() string {
 	for o := range outcomes {
 		counts = append(counts, fmt.Sprintf("%d %s", r.transactions[o].Load(), o))
 	}
-	return fmt.Sprintf("transactions: %s\nreads checked: %d", strings.Join(counts, ", "), r.reads.Load())
+	return fmt.Sprintf("transactions: %s\nof the aborted: %d with 40001, %d with 40P01\nreads checked: %d",
+		strings.Join(counts, ", "), r.conflicts.Load(), r.deadlocks.Load(), r.reads.Load())
 }

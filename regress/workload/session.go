@@ -93,6 +93,18 @@ func (s *session) exec(sql string) error {
 	return err
 }
 
+func (s *session) statement(sql string) func() error { return func() error { return s.exec(sql) } }
+
+func collect[T any](s *session, scan pgx.RowToFunc[T], sql string, args ...any) ([]T, error) {
+	rows, err := s.conn.Query(s.ctx, sql, args...)
+	if err != nil {
+		return nil, err
+	}
+	return pgx.CollectRows(rows, scan)
+}
+
+func pick[T any](s *session, choices ...T) T { return choices[s.IntN(len(choices))] }
+
 // autocommit runs a statement that ends its transaction.
 func (s *session) autocommit(statement func() error) (outcome, error) {
 	err := statement()
@@ -119,7 +131,7 @@ func (s *session) block(commit bool, statements ...func() error) (outcome, error
 		}
 	}
 	if err == nil && commit {
-		return s.autocommit(func() error { return s.exec("COMMIT") })
+		return s.autocommit(s.statement("COMMIT"))
 	}
 	s.run.transactions[aborted].Add(1)
 	return aborted, s.rollback(err)

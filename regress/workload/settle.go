@@ -66,14 +66,10 @@ func without(all, some []string) []string {
 	return slices.DeleteFunc(slices.Clone(all), func(s string) bool { return slices.Contains(some, s) })
 }
 
-func (s *session) column(node store.ContentID, sql string) ([]string, error) {
-	conn, err := s.connect(node)
-	if err != nil {
+func (s *session) column(node store.ContentID, sql string) (values []string, err error) {
+	there := *s
+	if there.conn, err = s.connect(node); err != nil {
 		return nil, err
 	}
-	rows, err := conn.Query(s.ctx, sql)
-	if err != nil {
-		return nil, err
-	}
-	return pgx.CollectRows(rows, pgx.RowTo[string])
+	return collect(&there, pgx.RowTo[string], sql)
 }
