@@ -149,7 +149,7 @@ func (m *model) checkEnd() {
 			qd.gxids(), qd.present.Running, m.qd.log.gxids(), len(qd.readers))
 	}
 	for t := range txnNo(modelWriters) {
-		if m.qd.sessions[t].phase != answered {
+		if m.cast().has(t) && m.qd.sessions[t].phase != answered {
 			m.violate(settlement, "%s's client waits for ever", t)
 		}
 	}

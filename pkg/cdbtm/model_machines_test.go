@@ -44,6 +44,7 @@ const (
 	opSettle
 	opStartWrite
 	opEndWrite
+	opLeave
 	opPerform
 	opForced
 	opSynced
@@ -60,16 +61,20 @@ const (
 	// Messages that no machine sees. A statement's arg is its snapshot.
 	opInsert
 	opUpdate
+	opMiss // is sent to write, and finds no row
 	opRead
 	opDone
 	opSweep
 )
 
+// usesSnapshot reports whether a snapshot makes a difference to a statement.
+func (op noteOp) usesSnapshot() bool { return op == opUpdate || op == opRead }
+
 var opNames = [...]string{
 	"", "boot", "takeSnapshot", "releaseSnapshots", "begin", "enlist", "commit", "receive", "decide", "logged",
-	"announce", "forgotten", "abort", "restore", "linkDown", "linkUp", "settle", "startWrite", "endWrite", "perform",
-	"forced", "synced", "fence", "send", "tell", "forget", "interrupt", "force", "finish", "awaitSync", "reply",
-	"INSERT", "UPDATE", "SELECT", "done", "sweep",
+	"announce", "forgotten", "abort", "restore", "linkDown", "linkUp", "settle", "startWrite", "endWrite", "leave",
+	"perform", "forced", "synced", "fence", "send", "tell", "forget", "interrupt", "force", "finish", "awaitSync", "reply",
+	"INSERT", "UPDATE", "MISS", "SELECT", "done", "sweep",
 }
 
 func (n note) String() string {
@@ -78,7 +83,7 @@ func (n note) String() string {
 	case opSend, opPerform, opForce:
 		return fmt.Sprintf("%s(%s, %s, %s)", name, n.seg, n.txn, DtxProtocolCommand(n.arg))
 	case opReceive, opReply:
-		replies := [...]string{"votedYes", "refused", "refusedNoSlot", "committedOnePhase", "acknowledged"}
+		replies := [...]string{"votedYes", "refused", "refusedNoSlot", "committedOnePhase", "acknowledged", "left"}
 		return fmt.Sprintf("%s(%s, %s, %s)", name, n.seg, n.txn, replies[n.arg])
 	case opTell:
 		return fmt.Sprintf("%s(%s, %s)", name, n.txn, [...]string{"voted", "mustAbort", "committed", "aborted"}[n.arg])
@@ -160,6 +165,8 @@ func applyToQE(m *qeMachine, n note) error {
 		return m.startWrite(gxid, QETwoPhaseImplicitWriter)
 	case opEndWrite:
 		m.endWrite(gxid, n.arg != 0)
+	case opLeave:
+		m.leave(gxid)
 	case opPerform:
 		return m.perform(DtxProtocolCommand(n.arg), gxid)
 	case opForced:

@@ -91,7 +91,7 @@ func (m *model) proceed(t txnNo) bool {
 func (m *model) nextStatement(t txnNo) bool {
 	s, script := &m.qd.sessions[t], &m.writers[t]
 	st := script.statements[s.next]
-	reachable := st.on&^segSet(m.qdMachine().linked) == 0
+	reachable := (st.on|st.misses)&^segSet(m.qdMachine().linked) == 0
 	switch {
 	case s.next == 0 && (m.qd.begun != t || !reachable):
 		return false
@@ -99,7 +99,7 @@ func (m *model) nextStatement(t txnNo) bool {
 		m.abort(t)
 		return true
 	}
-	if st.op != opInsert { // to which a snapshot makes no difference
+	if st.op.usesSnapshot() {
 		m.takeSnapshot(t)
 	}
 	if s.next++; s.next == 1 {
@@ -107,7 +107,9 @@ func (m *model) nextStatement(t txnNo) bool {
 		m.onQD(note{op: opBegin, txn: t})
 	}
 	for seg := range segNo(modelSegments) {
-		if st.on.has(seg) {
+		if st.misses.has(seg) {
+			m.dispatch(t, seg, opMiss)
+		} else if st.on.has(seg) {
 			m.dispatch(t, seg, st.op)
 		}
 	}
@@ -173,8 +175,10 @@ func (m *model) startCommit(t txnNo) bool {
 }
 
 func (m *model) forceRecord(t txnNo) {
-	if m.qd.log.add(t); m.omits != forceOfCommitRecord {
-		m.qd.disk = m.qd.log
+	if m.qdMachine().dtxs[t.gxid()].writers != 0 || m.writers[t].local { // or else all have left
+		if m.qd.log.add(t); m.omits != forceOfCommitRecord {
+			m.qd.disk = m.qd.log
+		}
 	}
 	if m.omits == decideBeforeRecord && !m.onQD(note{op: opDecide, txn: t}) {
 		m.qd.log.remove(t)

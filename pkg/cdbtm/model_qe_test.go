@@ -41,7 +41,7 @@ func (s *qeState) dropDeadRows() {
 func (m *model) handleOnQE(cause, n note) {
 	s := &m.segments[n.seg]
 	switch n.op {
-	case opInsert, opUpdate, opRead:
+	case opInsert, opUpdate, opMiss, opRead:
 		m.startStatement(n)
 	case opPerform:
 		m.onQE(n)
@@ -73,7 +73,7 @@ func (t *qeTask) idle() bool { return t.statement == opNone && t.force == NoComm
 // startStatement checks a read at once, since this is when its view is fixed.
 func (m *model) startStatement(n note) {
 	m.narrate(n)
-	if n.op != opInsert {
+	if n.op.usesSnapshot() {
 		m.checkView(n.seg, n.txn, packedSnapshot(n.arg).unpack(), n.op == opRead)
 	}
 	switch s := &m.segments[n.seg]; {
@@ -94,6 +94,8 @@ func (m *model) completeStatement(seg segNo, t txnNo) bool {
 	switch s.tasks[t].statement {
 	case opNone:
 		return false
+	case opMiss:
+		return m.endStatement(seg, t, true)
 	case opUpdate:
 		contended := m.writers[other].updates() && s.wrote.has(other)
 		if contended && s.live.has(other) {
@@ -117,12 +119,19 @@ func (m *model) failStatement(seg segNo, t txnNo) bool {
 }
 
 func (m *model) endStatement(seg segNo, t txnNo, ok bool) bool {
-	task := &m.segments[seg].tasks[t]
-	if !ok || m.awaitsEnd(t, task.statement) {
+	s := &m.segments[seg]
+	task := &s.tasks[t]
+	heard, leaves := !ok || m.awaitsEnd(t, task.statement), ok && !s.wrote.has(t)
+	task.statement, task.interrupted = opNone, false
+	if leaves {
+		m.onQE(note{op: opLeave, seg: seg, txn: t})
+	}
+	if heard {
 		m.postToQD(note{opDone, seg, t, argOf(ok)})
 	}
-	task.statement, task.interrupted = opNone, false
-	m.onQE(note{opEndWrite, seg, t, argOf(ok)})
+	if !leaves {
+		m.onQE(note{opEndWrite, seg, t, argOf(ok)})
+	}
 	return true
 }
 

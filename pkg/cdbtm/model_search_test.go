@@ -39,7 +39,9 @@ func (m *model) moves() (moves []move) {
 	}
 	perWriter := func(kind moveKind, name string, try func(txnNo) bool) {
 		for t := range txnNo(modelWriters) {
-			add(kind, fmt.Sprintf(name, t), func() bool { return try(t) })
+			if m.cast().has(t) {
+				add(kind, fmt.Sprintf(name, t), func() bool { return try(t) })
+			}
 		}
 	}
 	perSegment := func(kind moveKind, name string, try func(segNo) bool) {
@@ -149,7 +151,7 @@ func (m *model) search(only property) (result searchResult) {
 				if m.checkEnd(); m.violation != nil && found(state) {
 					return result
 				}
-				result.allCommitted = result.allCommitted || m.seenCommitted == allWriters
+				result.allCommitted = result.allCommitted || m.seenCommitted == m.cast()
 			}
 			state++
 		}

@@ -38,7 +38,7 @@ func (s *scenario) slots() slotLimits {
 	return slotLimits{cmp.Or(s.limits.qd, modelWriters), cmp.Or(s.limits.segment, modelWriters)}
 }
 
-// writerScript is a transaction, which writes at most once on each segment.
+// writerScript is a transaction, which writes rows at most once on each segment.
 type writerScript struct {
 	statements []scriptLine
 	pipelined  bool // the commit does not wait for the last statement
@@ -48,6 +48,8 @@ type writerScript struct {
 type scriptLine struct {
 	op noteOp
 	on segSet
+	// misses are further segments, where it is sent to write and finds no row.
+	misses segSet
 }
 
 // An insert adds a row of the writer's own. An update overwrites the one row
@@ -55,11 +57,14 @@ type scriptLine struct {
 const sharedRowSegment = 0
 
 var (
-	insertOnBoth = scriptLine{opInsert, 0b11}
-	insertOn0    = scriptLine{opInsert, 0b01}
-	insertOn1    = scriptLine{opInsert, 0b10}
-	updateRow    = scriptLine{opUpdate, 1 << sharedRowSegment}
-	readRow      = scriptLine{opRead, 1 << sharedRowSegment}
+	insertOnBoth  = scriptLine{op: opInsert, on: 0b11}
+	insertOn0     = scriptLine{op: opInsert, on: 0b01}
+	insertOn1     = scriptLine{op: opInsert, on: 0b10}
+	updateRow     = scriptLine{op: opUpdate, on: 1 << sharedRowSegment}
+	readRow       = scriptLine{op: opRead, on: 1 << sharedRowSegment}
+	missOn0       = scriptLine{op: opMiss, misses: 0b01}
+	missOnBoth    = scriptLine{op: opMiss, misses: 0b11}
+	hitOn1MissOn0 = scriptLine{op: opInsert, on: 0b10, misses: 0b01}
 )
 
 func inBlock(lines ...scriptLine) writerScript { return writerScript{statements: lines} }
@@ -88,6 +93,18 @@ func (w *writerScript) insertsAndCommits() bool { return w.pipelined && len(w.st
 
 func both(first, second writerScript) [modelWriters]writerScript {
 	return [...]writerScript{first, second}
+}
+
+// alone leaves the second writer out, where it would only multiply the states.
+func alone(w writerScript) [modelWriters]writerScript { return both(w, writerScript{}) }
+
+func (s *scenario) cast() (present txnSet) {
+	for t, w := range s.writers {
+		if len(w.statements) > 0 {
+			present.add(txnNo(t))
+		}
+	}
+	return present
 }
 
 const outages = crashes | breaks
@@ -127,6 +144,22 @@ var (
 			name: "fewer slots on the segments", suffers: givingUp | outages, limits: slotLimits{2, 1}, shows: "refusedNoSlot",
 			writers: both(withCatalog(pipelined(insertOn0)), withCatalog(inBlock(insertOn0))),
 		},
+		{
+			name: "one segment leaves a two-phase commit", suffers: outages | givingUp | errorsOnSegments, shows: "reply(seg0, T1, left)",
+			writers: alone(pipelined(hitOn1MissOn0)),
+		},
+		{
+			name: "both segments leave", suffers: outages | givingUp | errorsOnSegments, shows: "reply(seg1, T1, left)",
+			writers: alone(pipelined(missOnBoth)),
+		},
+		{
+			name: "leaving frees the slot", suffers: outages | givingUp, limits: slotLimits{1, 1}, shows: "reply(seg0, T1, left)",
+			writers: both(withCatalog(pipelined(missOn0)), withCatalog(pipelined(insertOn0))),
+		},
+		{
+			name: "leaving and joining again", suffers: givingUp | errorsOnSegments | outages, shows: "reply(seg0, T1, left)",
+			writers: both(inBlock(missOn0, insertOn0, missOn0), pipelined(missOn0)),
+		},
 	}
 )
 
@@ -142,7 +175,7 @@ func TestModel(t *testing.T) {
 			case result.trace != "":
 				t.Error(result.trace)
 			case !result.allCommitted:
-				t.Error("no run commits both writers")
+				t.Error("no run commits every writer")
 			case *modelFailures > 0 && !m.qdGraph.shows(s.shows) && !m.qeGraph.shows(s.shows):
 				t.Errorf("no run has %s", s.shows)
 			}

@@ -69,6 +69,8 @@ func TestModelCatchesWeakenings(t *testing.T) {
 		{"report without the fence", without(fenceOfOldLink), onePhase, 1, durability},
 		{"link opened before settling", delaying(opLinkUp, opSend), twoPhase, 1, atomicVisibility},
 		{"a transaction outlives its link", without(doomedCheck), overwriteOnePhase, 1, atomicVisibility},
+		{"a statement ends before its segment has left", delaying(opLeave, opReply),
+			&scenario{writers: alone(inBlock(missOn0, insertOn0))}, 0, atomicVisibility},
 		{"snapshot released before its statement ends", without(snapshotUntilStatementEnds),
 			&scenario{writers: both(pipelined(insertOn1), pipelined(updateRow))}, 0, safeHorizon},
 	} {
