@@ -73,6 +73,19 @@ func (c *Catalog) NewOID() types.OID { return c.oids.Next() }
 // NewStorage returns an id for new storage of any kind.
 func (c *Catalog) NewStorage() heap.StorageID { return c.storages.Next() }
 
+// Editable returns a copy of a locked table whose LastColumnID also counts the
+// columns that were rolled back.
+func (c *Catalog) Editable(t *table.Descriptor) (*table.Descriptor, error) {
+	spent, err := c.heap.LastColumn(t.Storage)
+	t = t.Clone()
+	t.LastColumnID = max(t.LastColumnID, spent)
+	return t, err
+}
+
+// SpendColumns keeps the ids of a table's columns from being given again, even
+// if the transaction that added them aborts.
+func (c *Catalog) SpendColumns(t *table.Descriptor) { c.heap.SpendColumns(t.Storage, t.LastColumnID) }
+
 // Find returns the relation that has a name or an index of that name, without
 // locking it. One that has changed in any way has a new descriptor, so comparing
 // pointers checks a cached plan.

@@ -151,8 +151,9 @@ func (h *Heap) EachLoose(id StorageID, visit func(RowID) error) error {
 type area byte
 
 const (
-	looseArea area = 'l' // row id → the newest version
-	pageArea  area = 'p' // the row id of slot zero → page
+	columnArea area = 'c' // the highest column id that was spent
+	looseArea  area = 'l' // row id → the newest version
+	pageArea   area = 'p' // the row id of slot zero → page
 )
 
 func (a area) prefix(id StorageID) []byte {

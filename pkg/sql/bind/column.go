@@ -13,7 +13,6 @@ import (
 	"drupe/pkg/types"
 )
 
-// maxColumns counts dropped columns too.
 const maxColumns = 1600
 
 var serialKinds = map[string]types.Kind{
@@ -46,7 +45,7 @@ func (e *editor) defineColumn(n *pg.ColumnDef) ([]constraint, error) {
 		return nil, err
 	}
 	switch {
-	case c.ID > maxColumns:
+	case len(e.t.Columns) >= maxColumns || c.ID < e.t.LastColumnID: // or the ids have run out
 		return nil, pgerror.New(pgerror.TooManyColumns, "tables can have at most %d columns", maxColumns)
 	case columnIndex(e.t, c.Name) >= 0:
 		return nil, duplicateColumn(c.Name)

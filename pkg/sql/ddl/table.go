@@ -91,11 +91,18 @@ func indexNamed(t *table.Descriptor, name string) int {
 
 // alter brings a locked table's descriptor, rows and indexes into line with an edit.
 func (e Env) alter(old *table.Descriptor, edit bind.Edit) error {
+	old, err := e.Catalog.Editable(old)
+	if err != nil {
+		return err
+	}
 	edited, err := e.edit(old, edit)
 	if err != nil || edited.Rewrite == nil && reflect.DeepEqual(old, edited.Table) {
 		return err
 	}
 	t := edited.Table
+	if t.LastColumnID > old.LastColumnID {
+		e.Catalog.SpendColumns(t)
+	}
 	if edited.Rewrite != nil {
 		// CREATE UNIQUE INDEX has let readers in, whose storage is about to go.
 		if _, err := e.lockOID(t.OID, lock.AccessExclusive); err != nil {
