@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"slices"
 	"testing"
 
@@ -119,4 +120,26 @@ func TestOnlyTheCommittedStorageIsKept(t *testing.T) {
 			n.restart()
 		}
 	}
+}
+
+// COMMIT_PREPARED frees the locks before it is durable, so the next change can prepare ahead of the sync.
+func TestCrashAfterAChangeOnTopOfAnUnsyncedCommit(t *testing.T) {
+	n := newNode(t)
+	n.put(false, "old", 10)
+	n.end(true)
+	n.put(false, "renamed", 11)
+	n.tx.Gxid = 2
+	n.tx.Prepare()
+	n.tx.Commit()
+	n.tx = n.xacts.Begin(1)
+	n.put(false, "emptied", 12)
+	n.tx.Gxid = 1
+	n.tx.Prepare()
+	n.restart()
+	// Verdicts come in the order of the gxids.
+	for _, tx := range slices.SortedFunc(slices.Values(n.xacts.Recovered()), func(a, b *xact.Tx) int { return cmp.Compare(a.Gxid, b.Gxid) }) {
+		tx.Commit()
+	}
+	n.xacts.Sync()
+	n.expect("emptied", 12)
 }

@@ -58,6 +58,11 @@ func (c *Catalog) Apply(ctx context.Context, a *table.Access, change Change) err
 		}
 		c.note(a.Tx, r, entry{r, row})
 	}
+	if c.onSegment {
+		// This change may rest on a commit that is only in memory. A crash must not
+		// bring both back prepared, since recovery drafts each from the committed rows.
+		c.xacts.Sync()
+	}
 	return nil
 }
 
