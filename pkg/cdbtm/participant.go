@@ -1,19 +1,12 @@
 package cdbtm
 
 import (
-	"cmp"
 	"context"
 	"crypto/tls"
-	"errors"
-	"fmt"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"drupe/pkg/dispatch"
-	"drupe/pkg/fault"
-	"drupe/pkg/lock"
-	"drupe/pkg/pgerror"
 	"drupe/pkg/snapshot"
 	"drupe/pkg/store"
 	"drupe/pkg/xact"
@@ -94,172 +87,6 @@ func (p *Participant) unlock() *work {
 	}
 	p.mu.Unlock()
 	return due
-}
-
-// start fixes what a statement sees before the link's next message is read.
-func (p *Participant) start(r *dispatch.Request) error {
-	info, err := decodeContextInfo(r.Context)
-	if err != nil {
-		return err
-	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	w := p.work[info.gxid]
-	if info.context.writes() {
-		if err := p.machine.startWrite(info.gxid, info.context); err != nil {
-			return fmt.Errorf("a statement of gxid %d: %w", info.gxid, err)
-		}
-		if w == nil {
-			w = &work{tx: p.Xacts.Begin(info.session)}
-			w.tx.Gxid, p.work[info.gxid] = info.gxid, w
-			for range info.savepoints {
-				w.tx.Savepoint()
-			}
-		}
-		w.request = r
-	}
-	var tx *xact.Tx
-	if w != nil {
-		tx = w.tx
-	}
-	view, link := p.Xacts.View(tx, info.command, p.Xacts.Pin(), info.snapshot), p.link
-	p.workers.Go(func() { p.runStatement(link, r, tx, view, &info) })
-	return nil
-}
-
-func (p *Participant) runStatement(link *dispatch.Server, r *dispatch.Request, tx *xact.Tx, view snapshot.View, info *contextInfo) {
-	err := info.debug.before(r.Ctx, p.Faults)
-	if err == nil {
-		err = cmp.Or(p.execute(r, tx, view), info.debug.after(r.Ctx, p.Faults))
-	}
-	p.Xacts.Unpin(view.Local)
-	if err != nil && p.running.Err() != nil { // the client must not take this for the QD's shutdown
-		err = dispatch.Unavailable(p.Store.Identity().Content, errors.New("it is shutting down"))
-	}
-	if !info.context.writes() {
-		_ = r.Finish(err)
-		link.Flush()
-		return
-	}
-	// The QD may send the next statement as soon as it hears of this one's end.
-	p.mu.Lock()
-	p.work[tx.Gxid].request = nil
-	if err == nil && tx.Xid() == 0 {
-		p.machine.leave(tx.Gxid) // first, so that the QD knows before the statement ends
-		_ = r.Finish(nil)
-	} else {
-		p.machine.endWrite(tx.Gxid, r.Finish(err) == nil)
-	}
-	if due := p.unlock(); due != nil {
-		p.runForce(due) // whose reply takes the outcome along
-	} else {
-		link.Flush()
-	}
-}
-
-// Receive implements dispatch.Protocol.
-func (p *Participant) Receive(ctx context.Context, encoded []byte) error {
-	m, err := decodeMessage(encoded)
-	if err != nil {
-		return err
-	}
-	p.peer.advance(m.position)
-	switch m.kind {
-	case commandMessage:
-		if err := p.perform(ctx, m); err != nil {
-			return fmt.Errorf("%s of gxid %d: %w", m.command, m.gxid, err)
-		}
-	case heartbeat:
-		p.Xacts.SetHorizon(m.gxid)
-	case waitsRequest, locksRequest:
-		return p.answerLocks(m)
-	case remedy:
-		p.Xacts.Locks.Apply(lock.Remedy{Wait: lock.WaitID(m.number), Err: m.cause})
-	case sweepRequest:
-		answer := message{kind: sweepAnswer}
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		for _, r := range p.Xacts.Prepared.List() {
-			if time.Since(r.Prepared) >= m.age {
-				answer.gxids = append(answer.gxids, r.Gxid)
-			}
-		}
-		p.post(answer)
-	}
-	return nil
-}
-
-// perform cannot refuse a verdict, nor let a later statement overtake it. So if
-// a fault stops one, the link breaks, and the next link delivers it again.
-func (p *Participant) perform(ctx context.Context, m message) error {
-	if !m.command.forces() {
-		if err := p.beforeVerdict(ctx, m); err != nil {
-			return err
-		}
-	}
-	p.mu.Lock()
-	if w := p.work[m.gxid]; w != nil && m.command.forces() {
-		w.debug = m.debug
-	}
-	err := p.step(m)
-	if due := p.unlock(); due != nil {
-		p.workers.Go(func() { p.runForce(due) })
-	}
-	if err != nil || m.command.forces() {
-		return err
-	}
-	return m.debug.after(ctx, p.Faults)
-}
-
-func (p *Participant) step(m message) error {
-	if !m.command.subtransaction() {
-		return p.machine.perform(m.command, m.gxid)
-	}
-	apply, err := p.machine.subtransaction(m.command, m.gxid)
-	if apply {
-		applySubtransaction(p.work[m.gxid].tx, m.command, int(m.number))
-	}
-	return err
-}
-
-func (p *Participant) beforeVerdict(ctx context.Context, m message) error {
-	if m.command != CommandAbortNoPrepared && !m.command.subtransaction() {
-		if _, err := p.Faults.Hit(ctx, fault.FinishPrepared); err != nil {
-			return err
-		}
-	}
-	return m.debug.before(ctx, p.Faults)
-}
-
-func (p *Participant) runForce(w *work) {
-	before, after := fault.BeforePrepare, fault.AfterPrepare
-	if w.command == CommandCommitOnePhase {
-		before, after = fault.BeforeOnePhase, fault.AfterOnePhase
-	}
-	_, err := p.Faults.Hit(p.running, before)
-	err = cmp.Or(err, w.debug.before(p.running, p.Faults))
-	irrevocable := err == nil && w.command == CommandCommitOnePhase
-	if err == nil {
-		if irrevocable {
-			if w.tx.Xid() == 0 {
-				w.tx.Stamp(0) // all was rolled back, but the outcome may be asked for
-			}
-			w.tx.ForceCommit(p.Store.NewBatch())
-		} else {
-			w.tx.Prepare()
-		}
-		_, err = p.Faults.Hit(p.running, after)
-		err = cmp.Or(err, w.debug.after(p.running, p.Faults))
-	}
-
-	p.mu.Lock()
-	defer p.unlock()
-	if err != nil && p.link != nil && (irrevocable || pgerror.From(err).Severity == pgerror.Fatal) {
-		p.link.Break()
-	}
-	p.cause = err
-	p.machine.forced(w.tx.Gxid, err == nil || irrevocable)
-	p.cause = nil
 }
 
 // Beat implements dispatch.Protocol.

@@ -2,7 +2,6 @@ package types
 
 import (
 	"math"
-	"math/big"
 	"strconv"
 
 	"drupe/pkg/pgerror"
@@ -58,13 +57,4 @@ func FloatToNumeric(f float64, from Kind) Value {
 	var buf [32]byte
 	v, _ := parseNumeric(strconv.AppendFloat(buf[:0], f, 'g', sureDigits(from), 64)) // every float is in range
 	return v
-}
-
-// Int128ToNumeric returns the numeric whose coefficient is hi<<64 + lo.
-func Int128ToNumeric(hi int64, lo uint64, scale int16) Value {
-	if hi == int64(lo)>>63 {
-		return Value{Int: int64(lo), Scale: scale}
-	}
-	n := big.NewInt(hi)
-	return decimal{n.Add(n.Lsh(n, 64), new(big.Int).SetUint64(lo)), int(scale)}.value()
 }

@@ -1,7 +1,6 @@
 package types
 
 import (
-	"math"
 	"testing"
 
 	"drupe/pkg/pgerror"
@@ -107,18 +106,6 @@ func TestValidateText(t *testing.T) {
 	}
 	if err := ValidateText([]byte("é\uFFFD")); err != nil {
 		t.Error(err)
-	}
-}
-
-func TestInt128ToNumeric(t *testing.T) {
-	for want, v := range map[string]Value{
-		"-0.01":                 Int128ToNumeric(-1, math.MaxUint64, 2),
-		"92233720368547758.08":  Int128ToNumeric(0, 1<<63, 2),
-		"-18446744073709551616": Int128ToNumeric(-1, 0, 0),
-	} {
-		if got := show(Numeric)(v, nil); got != want {
-			t.Errorf("got %s, want %s", got, want)
-		}
 	}
 }
 

@@ -23,3 +23,8 @@ SET DateStyle = German;
 SET standard_conforming_strings = off;
 SELECT * FROM u;
 DROP TABLE t;
+
+-- So do the catalogs and settings of PostgreSQL that are missing.
+SELECT * FROM pg_class;
+SELECT * FROM information_schema.tables;
+SET work_mem = '64MB';

@@ -5,6 +5,7 @@ package bind
 
 import (
 	"strconv"
+	"slices"
 	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
@@ -62,8 +63,18 @@ func (b *binder) view(r *pg.RangeVar) *ViewSource {
 
 func mayBeTable(r *pg.RangeVar) bool { return r.Schemaname == "" || r.Schemaname == userSchema }
 
+// missingCatalogs are well-known relations of PostgreSQL that Drupe lacks.
+var missingCatalogs = strings.Fields(`
+	pg_am pg_attrdef pg_attribute pg_authid pg_class pg_collation pg_constraint pg_database pg_depend
+	pg_description pg_enum pg_extension pg_index pg_indexes pg_inherits pg_namespace pg_proc pg_roles
+	pg_sequence pg_sequences pg_settings pg_stat_user_tables pg_stats pg_tables pg_tablespace pg_trigger
+	pg_type pg_user pg_views`)
+
 func undefinedRelation(r *pg.RangeVar) *pgerror.Error {
 	name := strings.TrimPrefix(r.Schemaname+"."+r.Relname, ".")
+	if r.Schemaname == "information_schema" || (r.Schemaname == "" || r.Schemaname == systemSchema) && slices.Contains(missingCatalogs, r.Relname) {
+		return pgerror.Unsupported("the system catalog %s", name)
+	}
 	return pgerror.New(pgerror.UndefinedTable, `relation "%s" does not exist`, name)
 }
 

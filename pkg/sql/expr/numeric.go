@@ -59,14 +59,12 @@ func toScale(f func(x types.Value, scale int) (types.Value, error)) body {
 // maxKernelScale is the greatest power of ten that an int64 holds.
 const maxKernelScale = 18
 
-func powerOfTen(n int16) int64 { return int64(math.Pow10(int(n))) }
-
 // scaleUp appends zeros to x, if it has room.
 func scaleUp(x int64, digits int16) (int64, bool) {
 	if digits > maxKernelScale {
 		return 0, false
 	}
-	x, overflow := multiply(x, powerOfTen(digits))
+	x, overflow := multiply(x, types.Pow10[digits])
 	return x, overflow == 0
 }
 
@@ -80,7 +78,7 @@ func alignScales(a, b *vector.Vector) (aFactor, bFactor int64, ok bool) {
 	if !hasRoom(a.Ints, scale-a.Scale) || !hasRoom(b.Ints, scale-b.Scale) {
 		return 0, 0, false
 	}
-	return powerOfTen(scale - a.Scale), powerOfTen(scale - b.Scale), true
+	return types.Pow10[scale-a.Scale], types.Pow10[scale-b.Scale], true
 }
 
 // hasRoom reports whether all xs can surely be scaled up by so many digits.
