@@ -1,7 +1,6 @@
 package expr
 
 import (
-	"math"
 
 	"drupe/pkg/types"
 	"drupe/pkg/vector"
