@@ -44,7 +44,7 @@ type Claim bool
 const (
 	// Seen rows are as the statement's snapshot shows them.
 	Seen Claim = false
-	// Locked rows came back in Result.Changed, or from Upsert.
+	// Locked rows came back in Result.Changed, or from Lock or Upsert.
 	Locked Claim = true
 )
 

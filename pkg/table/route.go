@@ -57,9 +57,7 @@ func NewRouter(d *Descriptor, segments int) *Router {
 
 // Route returns the rows for each segment, good until the next call.
 func (r *Router) Route(rows *vector.Batch) []vector.Selection {
-	for i := range r.routes {
-		r.routes[i] = r.routes[i][:0]
-	}
+	r.clear()
 	switch r.policy.Distribution {
 	case Hashed:
 		for row, h := range r.hash(rows) {
@@ -78,6 +76,21 @@ func (r *Router) Route(rows *vector.Batch) []vector.Selection {
 		}
 	}
 	return r.routes
+}
+
+// RouteTo is Route for rows whose segments are known.
+func (r *Router) RouteTo(segments []int64) []vector.Selection {
+	r.clear()
+	for row, segment := range segments {
+		r.add(int(segment), row)
+	}
+	return r.routes
+}
+
+func (r *Router) clear() {
+	for i := range r.routes {
+		r.routes[i] = r.routes[i][:0]
+	}
 }
 
 func (r *Router) add(segment, row int) { r.routes[segment] = append(r.routes[segment], int32(row)) }

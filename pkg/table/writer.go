@@ -163,7 +163,9 @@ func (w *Writer) each(ids []int64, known Claim, c claim, act func(i int, row hea
 		row := heap.RowID(id)
 		v, found, err := w.acquire(row, c)
 		if found && known == Seen && !w.a.View.Sees(v.Stamp) {
-			found, err = false, w.changed(i, row, v, c)
+			if found, err = w.keptKey(row, v, c); !found && err == nil {
+				err = w.changed(i, row, v, c)
+			}
 		}
 		if found && !v.Has(heap.Deleted) {
 			r.Done, err = append(r.Done, int32(i)), act(i, row, v)
@@ -180,6 +182,18 @@ func emptied(sel vector.Selection) vector.Selection {
 		return vector.Selection{}
 	}
 	return sel[:0]
+}
+
+// keptKey reports whether the claim is only to a row's key, which every version
+// from the snapshot's up to v has left alone.
+func (w *Writer) keptKey(row heap.RowID, v heap.Version, c claim) (bool, error) {
+	var err error
+	for found := c.mode == lock.ForKeyShare; found; v, found, err = w.Older(row, v) {
+		if seen := w.a.View.Sees(v.Stamp); seen || v.Has(heap.Exclusive) {
+			return seen, nil
+		}
+	}
+	return false, err
 }
 
 // changed deals with a row whose newest version the statement does not see.

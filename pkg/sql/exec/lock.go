@@ -107,7 +107,7 @@ func (l *lockRows) nextRun(b *vector.Batch, row int) int {
 	return row
 }
 
-func (l *lockRows) segmentsOf(b *vector.Batch) []int64 { return b.Columns[len(l.returns)-1].Ints }
+func (l *lockRows) segmentsOf(b *vector.Batch) []int64 { return b.Columns[len(b.Columns)-2].Ints }
 
 func (l *lockRows) lockRun(b *vector.Batch) error {
 	if l.node.Fragment != nil {

@@ -121,7 +121,7 @@ func (m *modify) modifyAll() error {
 
 func (m *modify) modifyBatch(b *vector.Batch) error {
 	m.recheck.rows.Reset()
-	if err := m.attempt(b, table.Seen); err != nil || m.recheck.rows.Rows == 0 {
+	if err := m.attempt(b, m.node.Claim); err != nil || m.recheck.rows.Rows == 0 {
 		return err
 	}
 	// The changed rows are locked now, so they cannot come back a second time.

@@ -51,7 +51,7 @@ func (s *scatter) send(b *vector.Batch) error {
 	if s.sink == nil { // no sooner, since the input may have had writing of its own
 		s.sink = s.Cluster.Scatter(s.node.Fragment)
 	}
-	routes := s.router.Route(b)
+	rows, routes := s.route(b)
 	if len(s.returns) == 0 {
 		s.held.Rows += b.Rows
 	} else if err := s.giveRouted(b, routes); err != nil {
@@ -64,11 +64,19 @@ func (s *scatter) send(b *vector.Batch) error {
 		if len(sel) == 0 {
 			continue
 		}
-		if err := s.sink.Send(store.ContentID(segment), s.stored(b), sel); err != nil {
+		if err := s.sink.Send(store.ContentID(segment), rows, sel); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// route returns what is sent of b, and which of its rows go to each segment.
+func (s *scatter) route(b *vector.Batch) (*vector.Batch, []vector.Selection) {
+	if s.node.Addressed {
+		return b, s.router.RouteTo(b.Columns[s.width].Ints)
+	}
+	return s.stored(b), s.router.Route(b)
 }
 
 // giveRouted gives each row with the first segment that it goes to.

@@ -26,6 +26,10 @@ func (e *explainer) describeWrite(node Node) *step {
 	case *Write:
 		return e.describeMotion("Serial Gather", &n.Dispatch)
 	case *Scatter:
+		if n.Addressed {
+			title := fmt.Sprintf("Explicit Redistribute Motion 1:%d  (slice%d)", n.Segments, e.nextSlice())
+			return n.step("Update", e.describe(n.Input).above(title))
+		}
 		return n.step("Insert", e.describeSpread("", &n.Writes, n.Segments))
 	case *Relay:
 		s := n.step("Insert", e.describeSpread("Serial ", &n.Writes, n.Segments))

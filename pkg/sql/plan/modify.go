@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 
+	"drupe/pkg/lock"
 	"drupe/pkg/sql/bind"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/table"
@@ -27,6 +28,10 @@ func (b builder) modify(s *bind.Modify) Node {
 		node = b.write(n, r, t, true)
 	case n.Change != nil && b.unportable(t, n.Change.Set...) != "":
 		// Only the QD can make the new rows.
+		if n.Change.Segments == 0 && t.Policy.Distribution != table.Replicated {
+			node = b.updateLocked(s, n, r)
+			break
+		}
 		n.Change, n.Moves, n.Returns = nil, true, whole
 		insert := &bind.Insert{Table: t, Targets: s.Set, Checks: s.Checks, Returning: s.Returning}
 		return b.insert(insert, relation{node: b.write(n, r, t, false)})
@@ -38,6 +43,22 @@ func (b builder) modify(s *bind.Modify) Node {
 		node = b.write(n, r, t, returns == nil)
 	}
 	return returning(node, returns, s.Returning.Targets)
+}
+
+// updateLocked locks rows, has the QD make their new versions, and sends each back
+// to its place. So a writer that waits for one can follow it.
+func (b builder) updateLocked(s *bind.Modify, n *Modify, rows relation) Node {
+	t, width := n.Table, len(n.Table.Columns)
+	locker := &Lock{Writes: Writes{Unary: n.Unary, Table: t, Returns: upTo(width + 2)}, Where: n.Where}
+	locker.Mode = lock.ForNoKeyUpdate
+	row := columnsOf(locker.Types())
+	made := b.project(relation{node: b.write(locker, rows, t, false)}, slices.Concat(s.Set, row[width:]))
+	each := &Modify{
+		Writes: Writes{Unary: Unary{&Receive{Columns: locker.Types()}}, Table: t},
+		Change: &Change{Set: row[:width], Checks: s.Checks}, Claim: table.Locked,
+	}
+	w := Writes{Unary: Unary{b.finish(made)}, Table: t, Returns: n.Returns}
+	return &Scatter{Writes: w, Fragment: newFragment(each), Segments: b.segments, Addressed: true}
 }
 
 // scanWithIDs is a scan whose rows end in their ids.

@@ -14,7 +14,7 @@ type Writes struct {
 	Table *table.Descriptor
 	// Returns are the columns given of each row written: positions in the table,
 	// where one past the last is gp_segment_id, and two past is the row's number
-	// in a Relay.
+	// in a Relay, or its id in a Lock.
 	Returns []int
 	// Tally asks for rows even if they have no columns, so that the QD can count.
 	Tally bool
@@ -77,10 +77,11 @@ type Modify struct {
 	Where  *expr.Expr
 	Change *Change // nil to delete
 	Moves  bool    // the deleted rows are going to be inserted anew
+	Claim  table.Claim
 }
 
-// Lock locks rows. Its input gives the columns in Returns, of which the last is
-// gp_segment_id, and then the row id. Directly under a Limit it locks only the
+// Lock locks rows. Its input gives the columns in Returns, and ends in
+// gp_segment_id and the row id. Directly under a Limit it locks only the
 // rows that the Limit reads.
 type Lock struct {
 	Writes
@@ -112,6 +113,9 @@ type Scatter struct {
 	Segments int // in the cluster
 	// Placed rows are followed by a gp_segment_id, and are not sent there.
 	Placed bool
+	// Addressed rows are new versions of locked ones, and are followed by the
+	// gp_segment_id and the id of those. The fragment updates them there.
+	Addressed bool
 }
 
 // Relay is a Scatter that has the segments work one after another and in order,
