@@ -2,6 +2,7 @@ package heap
 
 import (
 	"bytes"
+	"errors"
 	"slices"
 
 	"drupe/pkg/snapshot"
@@ -92,23 +93,29 @@ func (e *Editor) DropPage(number PageNumber) (*vector.Batch, error) {
 // take it further stay loose.
 const maxRepackedBytes = 8 * maxPageBytes
 
+// ErrPageTooNew says that a page cannot be repacked before every snapshot sees it.
+var ErrPageTooNew = errors.New("the page is too new to repack")
+
 // Repack folds into its page each loose row of a page number that every
 // snapshot sees, and releases the latch.
 func (e *Editor) Repack(number PageNumber, seenByAll func(snapshot.Xid) bool) error {
 	e.Release()
 	e.Latch(number)
 	defer e.Release()
-	if err := e.load(); err != nil || e.page.rows > 0 && !seenByAll(e.page.stamp.Xid) {
+	if err := e.load(); err != nil {
 		return err
 	}
-	t := e.page.table
+	if e.page.rows > 0 && !seenByAll(e.page.stamp.Xid) {
+		return ErrPageTooNew
+	}
+	t, size := e.page.table, max(e.size, e.stringBytes())
 	c := chunk{page: e.page}
 	c.page.table.Columns = append(slices.Clip(t.Columns), Column{ID: RowIDColumn, Kind: types.Int8})
 	var folded [][]byte
 	loose := store.Range{Start: looseArea.key(t.Storage, number.row(0)), End: looseArea.key(t.Storage, (number + 1).row(0))}
 	err := e.heap.store.Each(loose, func(key, value []byte) error {
 		v, err := decodeVersion(value)
-		if err != nil || !seenByAll(v.Stamp.Xid) || !v.Has(Deleted) && e.size+c.bytes+len(value) > maxRepackedBytes {
+		if err != nil || !seenByAll(v.Stamp.Xid) || !v.Has(Deleted) && size+c.bytes+len(value) > maxRepackedBytes {
 			return err
 		}
 		folded = append(folded, bytes.Clone(key))
@@ -123,6 +130,17 @@ func (e *Editor) Repack(number PageNumber, seenByAll func(snapshot.Xid) bool) er
 		e.batch.Delete(key)
 	}
 	return nil
+}
+
+// stringBytes measures the page's strings as copies, without their dictionaries.
+func (e *Editor) stringBytes() (size int) {
+	for i := 0; i < len(e.page.columns) && e.page.rows > 0; i++ {
+		e.page.read(i, nil, &e.column)
+		for _, span := range e.column.Spans {
+			size += int(span.Len)
+		}
+	}
+	return size
 }
 
 // writePage stores a chunk whose last column is the row id.

@@ -84,13 +84,17 @@ func (v *Vacuum) Round(ctx context.Context, thorough []heap.StorageID) error {
 	}
 	for _, number := range slices.Sorted(maps.Keys(v.dirty)) {
 		d := v.dirty[number]
+		if v.find(d.storage) == nil {
+			delete(v.dirty, number)
+			continue
+		}
 		if d.writes < repackWrites && (d.writes < coldRepackWrites || time.Since(d.last) < coldAfter) && !slices.Contains(thorough, d.storage) {
 			continue
 		}
 		err := v.edit(ctx, d.storage, func(e *editor) error { return e.Repack(number, e.seenByAll) })
 		if err == nil {
 			delete(v.dirty, number)
-		} else if !errors.Is(err, errBusy) {
+		} else if !errors.Is(err, errBusy) && !errors.Is(err, heap.ErrPageTooNew) {
 			return err
 		}
 	}

@@ -13,7 +13,10 @@ import (
 	"drupe/pkg/vector"
 )
 
-// addColumn leaves the rows alone if they all get the same value.
+// maxMissingBytes keeps a page small, since a read may give each of its rows a copy.
+const maxMissingBytes = 256
+
+// addColumn leaves the rows alone if they all get the same short value.
 func (e *editor) addColumn(n *pg.AlterTableCmd) error {
 	definition := n.Def.GetColumnDef()
 	if columnIndex(e.t, definition.Colname) >= 0 {
@@ -32,7 +35,9 @@ func (e *editor) addColumn(n *pg.AlterTableCmd) error {
 	if err != nil {
 		return err
 	}
-	if !value.Null {
+	if len(value.Bytes) > maxMissingBytes {
+		e.rewrite = true
+	} else if !value.Null {
 		c.Missing = vector.AppendValue(nil, value)
 	}
 	return e.addConstraints(constraints)
