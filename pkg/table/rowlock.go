@@ -8,6 +8,7 @@ import (
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/snapshot"
+	"drupe/pkg/vector"
 )
 
 // A version whose xid is running is itself a lock on its row, so an UPDATE that
@@ -23,6 +24,9 @@ type claim struct {
 	policy lock.Policy
 	// writing says that a new version will follow before the latch is released.
 	writing bool
+	// rows, if not nil, has the new values of an update in its at-th row.
+	rows *vector.Batch
+	at   int
 }
 
 func impliedMode(v heap.Version) lock.Mode {
@@ -56,6 +60,11 @@ func (w *Writer) acquire(row heap.RowID, c claim) (v heap.Version, found bool, e
 			w.Release() // newest does not read its own writes
 			continue
 		}
+		if found && c.rows != nil {
+			if c.mode, err = w.updateMode(row, base, c); err != nil {
+				return v, false, err
+			}
+		}
 		w.stamp() // whoever holds a row's lock takes part in the commit
 		granted, request := w.a.Tx.Ask(lock.Lock{Object: object, Mode: c.mode}, c.policy)
 		switch {
@@ -77,6 +86,22 @@ func (w *Writer) acquire(row heap.RowID, c claim) (v heap.Version, found bool, e
 			}
 		}
 	}
+}
+
+// updateMode says what an update needs before it queues. Holding the weaker lock
+// while it waited for the stronger, it would deadlock with a sharer of the key
+// who goes on to write.
+func (w *Writer) updateMode(row heap.RowID, old heap.Version, c claim) (lock.Mode, error) {
+	if old.Has(heap.Deleted) {
+		return c.mode, nil
+	}
+	values, err := w.read(row, old)
+	for x := 0; x < len(w.indexes) && err == nil; x++ {
+		if w.d.Indexes[x].Unique && w.keyDiffers(x, values, c.rows, c.at) {
+			return lock.ForUpdate, nil
+		}
+	}
+	return c.mode, err
 }
 
 // enterImplied puts the locks of a row's running versions, from v down, into the

@@ -79,7 +79,7 @@ func (w *Writer) indexRows(rows *vector.Batch, ids []heap.RowID) error {
 
 // Update gives each row in ids the values at the same place in rows.
 func (w *Writer) Update(ids []int64, rows *vector.Batch, c Claim) (*Result, error) {
-	result, err := w.each(ids, c, claim{mode: lock.ForNoKeyUpdate, writing: true}, func(i int, row heap.RowID, old heap.Version) error {
+	result, err := w.each(ids, c, claim{mode: lock.ForNoKeyUpdate, writing: true, rows: rows}, func(i int, row heap.RowID, old heap.Version) error {
 		change := heap.Change{Stamp: w.stamp(), Rows: rows, Row: i}
 		if w.a.Tx.Owns(old.Stamp.Xid) {
 			change.Flags = old.Flags & heap.Exclusive
@@ -113,14 +113,20 @@ func (w *Writer) rekey(row heap.RowID, old heap.Version, c *heap.Change) (unique
 		return false, err
 	}
 	for x := range w.indexes {
-		w.oldKey = w.indexes[x].AppendKey(w.oldKey[:0], values, 0)
-		n := len(w.oldKey)
-		if w.oldKey = w.indexes[x].AppendKey(w.oldKey, c.Rows, c.Row); !bytes.Equal(w.oldKey[:n], w.oldKey[n:]) {
+		if w.keyDiffers(x, values, c.Rows, c.Row) {
 			w.entries.add(w, x, c.Rows, c.Row, row)
 			c.Rekeyed, unique = values, unique || w.d.Indexes[x].Unique
 		}
 	}
 	return unique, nil
+}
+
+// keyDiffers compares the only row of old with one of rows, in the x-th index.
+func (w *Writer) keyDiffers(x int, old, rows *vector.Batch, row int) bool {
+	w.oldKey = w.indexes[x].AppendKey(w.oldKey[:0], old, 0)
+	n := len(w.oldKey)
+	w.oldKey = w.indexes[x].AppendKey(w.oldKey, rows, row)
+	return !bytes.Equal(w.oldKey[:n], w.oldKey[n:])
 }
 
 // Delete removes rows. With moved, they are going to be inserted anew, and
@@ -161,6 +167,7 @@ func (w *Writer) each(ids []int64, known Claim, c claim, act func(i int, row hea
 	}
 	for i, id := range ids {
 		row := heap.RowID(id)
+		c.at = i
 		v, found, err := w.acquire(row, c)
 		if found && known == Seen && !w.a.View.Sees(v.Stamp) {
 			if found, err = w.keptKey(row, v, c); !found && err == nil {

@@ -32,5 +32,12 @@ UPDATE k SET v = 2;
 2: SELECT * FROM k WHERE a = 1 FOR UPDATE NOWAIT;
 1: SELECT * FROM k WHERE a = 2 FOR KEY SHARE;
 1: ROLLBACK;
+
+-- An update of the key holds nothing while it waits, so the sharer can go on to write.
+1: BEGIN; SELECT * FROM k WHERE a = 1 FOR KEY SHARE;
+2&: UPDATE k SET b = 9 WHERE a = 1 RETURNING *;
+1: UPDATE k SET v = 7 WHERE a = 1;
+1: COMMIT;
+2<:
 DROP TABLE t, r, k;
 DROP SEQUENCE s;
