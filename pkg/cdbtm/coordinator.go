@@ -17,6 +17,7 @@ import (
 const (
 	gxidsPerCeiling  = 8192
 	epochsPerCeiling = 64
+	horizonInterval  = 50 * time.Millisecond
 	drainTimeout     = time.Second
 )
 
@@ -103,6 +104,7 @@ func (c *Coordinator) Run(stop context.Context) {
 	wg.Go(func() { c.runForgets(ctx) })
 	wg.Go(func() { c.runSweeps(ctx) })
 	wg.Go(func() { c.runDetector(ctx) })
+	wg.Go(func() { c.followHorizon(ctx) })
 	wg.Go(func() { c.Xacts.Locks.Watch(ctx, c.suspectDeadlock) })
 	wg.Go(func() { savePeers(ctx, peers...) })
 	<-stop.Done()
@@ -180,6 +182,20 @@ func (c *Coordinator) SpreadHorizon() {
 	for _, l := range c.segments {
 		l.Beat()
 	}
+}
+
+// followHorizon keeps vacuum close behind the transactions.
+func (c *Coordinator) followHorizon(ctx context.Context) {
+	var told Gxid
+	every(ctx, horizonInterval, func() {
+		c.mu.Lock()
+		horizon := c.machine.horizon()
+		c.mu.Unlock()
+		if horizon != told {
+			told = horizon
+			c.SpreadHorizon()
+		}
+	})
 }
 
 // Segment reports whether a segment's link is open, and where it last said

@@ -17,7 +17,10 @@ import (
 )
 
 const (
-	vacuumInterval = time.Second
+	// The history is followed often, because index scans pay for each stale entry:
+	// the head of a queue is all stale entries. Pages are looked at less often.
+	followInterval = 50 * time.Millisecond
+	roundInterval  = time.Second
 	// A page is repacked after this many writes to its rows, or after fewer once
 	// they have stopped. Below that, rewriting it would cost more than it saves.
 	repackWrites     = 256
@@ -57,10 +60,17 @@ func NewVacuum(t *Tables, find func(heap.StorageID) *Descriptor) (*Vacuum, error
 
 // Run vacuums in the background until ctx ends.
 func (v *Vacuum) Run(ctx context.Context, failed func(error)) {
+	follow, round := time.NewTicker(followInterval), time.NewTicker(roundInterval)
+	defer follow.Stop()
+	defer round.Stop()
 	for ctx.Err() == nil {
 		select {
 		case <-ctx.Done():
-		case <-time.After(vacuumInterval):
+		case <-follow.C:
+			v.mu.Lock()
+			_ = v.followHistory(ctx) // the next round meets the same error
+			v.mu.Unlock()
+		case <-round.C:
 			if err := v.Round(ctx, nil); err != nil && ctx.Err() == nil {
 				failed(err)
 			}

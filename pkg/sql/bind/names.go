@@ -4,8 +4,8 @@ package bind
 // that is built in is in pg_catalog, which is searched first.
 
 import (
-	"strconv"
 	"slices"
+	"strconv"
 	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v6"

@@ -1,7 +1,6 @@
 package expr
 
 import (
-
 	"drupe/pkg/types"
 	"drupe/pkg/vector"
 )
