@@ -221,3 +221,15 @@ func wait(c *Call) error {
 	_, err := c.Read()
 	return err
 }
+
+func TestNothingLeavesAfterTheLinkHasEnded(t *testing.T) {
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	for range 100 { // the writer picks at random between its wake-up and the end
+		l := newLink(nil) // which panics if it is written to
+		l.Send([]byte("late"))
+		if err := l.write(ended); err != nil {
+			t.Fatal(err)
+		}
+	}
+}

@@ -148,7 +148,9 @@ func (l *link) write(ctx context.Context) error {
 			l.room = nil
 		}
 		l.mu.Unlock()
-		if len(frames) == 0 {
+		// What was queued after the end may be its echo, such as a statement that
+		// failed because of it. The peer must hear of a broken link, and not that.
+		if len(frames) == 0 || ctx.Err() != nil {
 			continue
 		}
 		if err := l.conn.write(frames); err != nil {
