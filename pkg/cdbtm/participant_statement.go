@@ -2,7 +2,6 @@ package cdbtm
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 
 	"drupe/pkg/dispatch"
@@ -47,9 +46,6 @@ func (p *Participant) runStatement(link *dispatch.Server, r *dispatch.Request, t
 		err = cmp.Or(p.execute(r, tx, view), info.debug.after(r.Ctx, p.Faults))
 	}
 	p.Xacts.Unpin(view.Local)
-	if err != nil && p.running.Err() != nil { // the client must not take this for the QD's shutdown
-		err = dispatch.Unavailable(p.Store.Identity().Content, errors.New("it is shutting down"))
-	}
 	if !info.context.writes() {
 		_ = r.Finish(err)
 		link.Flush()

@@ -20,7 +20,6 @@ import (
 	"drupe/pkg/fault"
 	"drupe/pkg/heap"
 	"drupe/pkg/lock"
-	"drupe/pkg/pgerror"
 	"drupe/pkg/session"
 	"drupe/pkg/session/settings"
 	"drupe/pkg/store"
@@ -155,14 +154,12 @@ func (n *Node) Run(ctx context.Context, serve func(context.Context, net.Conn), m
 	return nil
 }
 
-var errShutdown = pgerror.New(pgerror.AdminShutdown, "terminating connection due to administrator command").WithSeverity(pgerror.Fatal)
-
 func (n *Node) accept(ctx context.Context, serve func(context.Context, net.Conn)) {
 	context.AfterFunc(ctx, func() { n.Listener.Close() })
 	var connections sync.WaitGroup
 	defer connections.Wait()
 	serving, stop := context.WithCancelCause(context.WithoutCancel(ctx))
-	defer stop(errShutdown)
+	defer stop(session.ErrTerminated)
 	for ctx.Err() == nil {
 		conn, err := n.Listener.Accept()
 		if err == nil {

@@ -43,7 +43,7 @@ func (u *utility) ReleaseSnapshots() {
 }
 
 func (u *utility) storage(r *session.Run, s snapshot.Local) *Storage {
-	return u.node.Storage(&r.Env.Env, r.Tx, u.node.Xacts.View(r.Tx, r.Command, s, snapshot.Latest), r.Repeatable())
+	return u.node.Storage(&r.Env.Env, r.Tx, u.node.Xacts.View(r.Tx, r.Command, s, snapshot.Latest), r.Settings.Repeatable())
 }
 
 func (u *utility) Connect(r *session.Run)       { r.Storage = u.storage(r, u.snapshot) }

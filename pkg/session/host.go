@@ -72,6 +72,3 @@ type Run struct {
 	// may call it in place of waiting for the segments, and save a round trip.
 	Commit func() error
 }
-
-// Repeatable reports whether the run is under REPEATABLE READ.
-func (r *Run) Repeatable() bool { return r.Settings.Transaction.Isolation == settings.RepeatableRead }

@@ -61,7 +61,7 @@ func (s *Session) nextCommand() (snapshot.CommandID, error) {
 	if s.tx.command == math.MaxUint32 {
 		return 0, pgerror.New(pgerror.ProgramLimitExceeded, "cannot have more than 2^32-1 commands in a transaction")
 	}
-	if !s.tx.queried || !s.repeatable() {
+	if !s.tx.queried || !s.settings.Values().Repeatable() {
 		s.transactor.TakeSnapshot()
 	}
 	s.tx.queried = true
@@ -71,13 +71,9 @@ func (s *Session) nextCommand() (snapshot.CommandID, error) {
 
 // releaseSnapshots keeps a block that sits idle from holding vacuum back for nothing.
 func (s *Session) releaseSnapshots() {
-	if s.Status() != Idle && s.tx.running == 0 && !s.repeatable() {
+	if s.Status() != Idle && s.tx.running == 0 && !s.settings.Values().Repeatable() {
 		s.transactor.ReleaseSnapshots()
 	}
-}
-
-func (s *Session) repeatable() bool {
-	return s.settings.Values().Transaction.Isolation == settings.RepeatableRead
 }
 
 // commitLocal commits all but the session's own state, which a running

@@ -22,9 +22,9 @@ func Hash(k Kind, v Value) uint32 {
 		return hashBytes(trimBlanks(v.Bytes))
 	case k == Interval:
 		days, micros := DurationOf(v).span()
-		return HashInt(days*microsPerDay + micros) // the low 64 bits of the span
+		return hashInt(days*microsPerDay + micros) // the low 64 bits of the span
 	case k.Form() == Ints:
-		return HashInt(v.Int)
+		return hashInt(v.Int)
 	case k.Form() == Bytes:
 		return hashBytes(v.Bytes)
 	case v.Float == 0:
@@ -34,8 +34,8 @@ func Hash(k Kind, v Value) uint32 {
 	return hashBytes(binary.LittleEndian.AppendUint64(buf[:0], canonicalBits(v.Float)))
 }
 
-// HashInt is Hash for every kind that is held in Int, except numeric.
-func HashInt(n int64) uint32 {
+// hashInt is Hash for every kind that is held in Int, except numeric.
+func hashInt(n int64) uint32 {
 	const start = hashSeed + 4
 	// The high half counts only where it is more than the sign.
 	return hashFinal(start+(uint32(n)^uint32(n>>32)^uint32(n>>63)), start, start)

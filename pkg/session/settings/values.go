@@ -120,3 +120,6 @@ func (v *Values) clone() *Values {
 	c := *v
 	return &c
 }
+
+// Repeatable reports whether the transaction keeps one snapshot throughout.
+func (v *Values) Repeatable() bool { return v.Transaction.Isolation == RepeatableRead }
