@@ -45,8 +45,10 @@ linters:
         # SQL
         ddl: {deny: [pkg: drupe/pkg/sql/ddl], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/ddl}/**"]}
         exec: {deny: [pkg: drupe/pkg/sql/exec], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/ddl,sql/exec}/**"]}
-        plan: {deny: [pkg: drupe/pkg/sql/plan], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/ddl,sql/exec,sql/plan}/**"]}
-        bind: {deny: [pkg: drupe/pkg/sql/bind], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/ddl,sql/exec,sql/plan,sql/bind}/**"]}
+        planner: {deny: [pkg: drupe/pkg/sql/planner], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/ddl,sql/exec,sql/planner}/**"]}
+        plan: {deny: [pkg: drupe/pkg/sql/plan], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/ddl,sql/exec,sql/planner,sql/plan}/**"]}
+        bind: {deny: [pkg: drupe/pkg/sql/bind], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/ddl,sql/exec,sql/planner,sql/plan,sql/bind}/**"]}
+        logical: {deny: [pkg: drupe/pkg/sql/logical], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/ddl,sql/exec,sql/planner,sql/plan,sql/bind,sql/logical}/**"]}
         parse: {deny: [pkg: drupe/pkg/sql/parse], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/ddl,sql/exec,sql/plan,sql/bind,sql/parse}/**"]}
         copyfmt: {deny: [pkg: drupe/pkg/sql/copyfmt], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql}/**"]}
         expr: {deny: [pkg: drupe/pkg/sql/expr], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql}/**"]}

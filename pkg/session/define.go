@@ -7,7 +7,8 @@ import (
 	"drupe/pkg/sql/bind"
 	"drupe/pkg/sql/ddl"
 	"drupe/pkg/sql/exec"
-	"drupe/pkg/sql/plan"
+	"drupe/pkg/sql/logical"
+	"drupe/pkg/sql/planner"
 	"drupe/pkg/table"
 )
 
@@ -59,8 +60,8 @@ func (d definer) BuildIndex(t *table.Descriptor, index int) error {
 	return d.s.transactor.BuildIndex(r, t, index)
 }
 
-func (d definer) Run(st bind.Statement) (gaveRow bool, err error) {
-	p, err := plan.Build(st, 0, d.s.transactor.Segments())
+func (d definer) Run(q *logical.Query) (gaveRow bool, err error) {
+	p, err := planner.Build(q, planner.Context{Segments: d.s.transactor.Segments()})
 	if err != nil {
 		return false, err
 	}

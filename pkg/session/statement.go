@@ -8,6 +8,7 @@ import (
 	"drupe/pkg/sql/exec"
 	"drupe/pkg/sql/parse"
 	"drupe/pkg/sql/plan"
+	"drupe/pkg/sql/planner"
 	"drupe/pkg/table"
 	"drupe/pkg/types"
 )
@@ -53,12 +54,11 @@ func (s *Session) plan(st *statement) (*planned, error) {
 		return nil, err
 	}
 	switch inner := p.Statement.(type) {
-	case *bind.Query, *bind.Insert, *bind.Modify, *bind.CopyFrom, *bind.CopyTo:
-		p.plan, err = plan.Build(inner, len(p.Params), s.transactor.Segments())
-	case *bind.Explain:
-		p.plan, err = plan.Build(inner.Statement, len(p.Params), s.transactor.Segments())
 	case *bind.Show:
 		p.Columns, _, err = s.show(inner)
+	}
+	if p.Query != nil {
+		p.plan, err = planner.Build(p.Query, planner.Context{Params: len(p.Params), Segments: s.transactor.Segments()})
 	}
 	if err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
+	"drupe/pkg/sql/logical"
 	"drupe/pkg/sql/parse"
 	"drupe/pkg/table"
 	"drupe/pkg/types"
@@ -38,7 +39,9 @@ const (
 // Bound is a statement that is ready to plan or run.
 type Bound struct {
 	Statement Statement
-	Params    []types.Type
+	// Query is what is planned, if the statement reads or writes rows.
+	Query  *logical.Query
+	Params []types.Type
 	// Columns is nil if the statement returns no rows. It is nil for Show too,
 	// whose columns only the settings know.
 	Columns []Column

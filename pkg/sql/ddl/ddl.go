@@ -14,6 +14,7 @@ import (
 	"drupe/pkg/snapshot"
 	"drupe/pkg/sql/bind"
 	"drupe/pkg/sql/expr"
+	"drupe/pkg/sql/logical"
 	"drupe/pkg/table"
 	"drupe/pkg/types"
 	"drupe/pkg/xact"
@@ -24,7 +25,7 @@ import (
 type Session interface {
 	ChangeCatalog(catalog.Change) error
 	// Run runs a query or an insert, and reports whether it gave any row.
-	Run(bind.Statement) (bool, error)
+	Run(*logical.Query) (bool, error)
 	BuildIndex(d *table.Descriptor, index int) error
 	Gxid() snapshot.Gxid
 	Notice(*pgerror.Error)

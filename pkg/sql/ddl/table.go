@@ -10,6 +10,7 @@ import (
 	"drupe/pkg/sequence"
 	"drupe/pkg/sql/bind"
 	"drupe/pkg/sql/expr"
+	"drupe/pkg/sql/logical"
 	"drupe/pkg/table"
 	"drupe/pkg/types"
 )
@@ -143,17 +144,17 @@ func (e Env) conform(old *table.Descriptor, edited *bind.Edited) error {
 		bare.Columns[i].NotNull = false
 	}
 	if edited.Rewrite != nil {
-		rows := &bind.Query{From: &bind.TableSource{Table: old}, Targets: edited.Rewrite}
-		for _, c := range bare.Columns {
-			rows.Columns = append(rows.Columns, bind.Column{Name: c.Name, Type: c.Type})
-		}
-		if _, err := e.Run(&bind.Insert{Table: bare, Rows: rows}); err != nil {
+		q := &logical.Query{}
+		q.Relation = &logical.Insert{Input: q.Vars.Scan(old), Table: bare, Row: edited.Rewrite, Columns: q.Vars.Row(bare)}
+		if _, err := e.Run(q); err != nil {
 			return err
 		}
 	}
 	one := expr.NewConst(types.Int8.Type(), types.IntValue(1))
 	for _, doubt := range edited.Doubts {
-		switch found, err := e.Run(&bind.Query{From: &bind.TableSource{Table: bare}, Where: doubt.Broken, Limit: one}); {
+		q := &logical.Query{}
+		q.Relation = &logical.Limit{Input: &logical.Filter{Input: q.Vars.Scan(bare), Condition: doubt.Broken}, Count: one}
+		switch found, err := e.Run(q); {
 		case err != nil:
 			return err
 		case found:

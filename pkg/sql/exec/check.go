@@ -1,8 +1,8 @@
 package exec
 
 import (
-	"drupe/pkg/sql/bind"
 	"drupe/pkg/sql/expr"
+	"drupe/pkg/sql/logical"
 	"drupe/pkg/sql/plan"
 	"drupe/pkg/table"
 	"drupe/pkg/vector"
@@ -11,14 +11,14 @@ import (
 // constraints are the NOT NULL and CHECK constraints of a table.
 type constraints struct {
 	table      *table.Descriptor
-	checks     []bind.Check
+	checks     []logical.Check
 	violations []*expr.Evaluator
 
 	sel    vector.Selection
 	before subset
 }
 
-func newConstraints(t *table.Descriptor, checks []bind.Check) constraints {
+func newConstraints(t *table.Descriptor, checks []logical.Check) constraints {
 	c := constraints{table: t, checks: checks}
 	for _, check := range checks {
 		violation := &expr.Expr{Op: expr.Not, Type: check.Condition.Type, Args: []*expr.Expr{expr.Fold(check.Condition)}}

@@ -9,11 +9,6 @@ import (
 // Explain returns the lines of EXPLAIN for a run of the plan in env. It uses
 // neither the storage nor the cluster.
 func Explain(p *plan.Plan, env *Env, verbose bool) ([]string, error) {
-	if n, ok := p.Root.(*plan.Preset); ok {
-		if err := (&preset{node: n}).extend(env); err != nil {
-			return nil, err
-		}
-	}
 	var failure error
 	lines := plan.Explain(p, verbose, func(n *plan.Dispatch) int {
 		segments, err := newTargets(n).pinned(env)

@@ -3,7 +3,6 @@ package exec
 import (
 	"slices"
 
-	"drupe/pkg/sql/bind"
 	"drupe/pkg/sql/plan"
 	"drupe/pkg/vector"
 )
@@ -63,7 +62,7 @@ func (g *gather) close() {
 // merge is a gather of sorted streams that keeps their order.
 type merge struct {
 	gather
-	keys  []bind.SortKey
+	keys  []plan.SortKey
 	heads []head // in the order of their rows
 	out   *vector.Batch
 }

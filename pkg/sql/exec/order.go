@@ -6,13 +6,13 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"drupe/pkg/sql/bind"
+	"drupe/pkg/sql/plan"
 	"drupe/pkg/types"
 	"drupe/pkg/vector"
 )
 
 // compareRows orders row i of a and row j of b by the keys.
-func compareRows(keys []bind.SortKey, a *vector.Batch, i int, b *vector.Batch, j int) int {
+func compareRows(keys []plan.SortKey, a *vector.Batch, i int, b *vector.Batch, j int) int {
 	for _, key := range keys {
 		x, y := a.Columns[key.Column], b.Columns[key.Column]
 		var order int
@@ -67,7 +67,7 @@ func sortWord(v *vector.Vector, row int) uint64 {
 }
 
 // directionMask returns what to XOR sort words with to make them ascend.
-func directionMask(key bind.SortKey) uint64 {
+func directionMask(key plan.SortKey) uint64 {
 	if key.Descending {
 		return ^uint64(0)
 	}
@@ -99,7 +99,7 @@ type sortEntry struct {
 const sorterBytesPerRow = 36
 
 // sort returns the row numbers in order, valid until the next call.
-func (s *sorter) sort(ctx context.Context, rows *vector.Batch, keys []bind.SortKey) (vector.Selection, error) {
+func (s *sorter) sort(ctx context.Context, rows *vector.Batch, keys []plan.SortKey) (vector.Selection, error) {
 	s.ctx, s.rows, s.err = ctx, rows, nil
 	s.entries, s.spare = vector.Sized(s.entries, rows.Rows), vector.Sized(s.spare, rows.Rows)
 	for i := range s.entries {
@@ -122,7 +122,7 @@ func (s *sorter) stopped() bool {
 	return s.err != nil
 }
 
-func (s *sorter) sortBy(entries []sortEntry, keys []bind.SortKey) {
+func (s *sorter) sortBy(entries []sortEntry, keys []plan.SortKey) {
 	if len(entries) < 2 || len(keys) == 0 {
 		return
 	}
@@ -176,7 +176,7 @@ func (s *sorter) splitNulls(entries []sortEntry, v *vector.Vector, first bool) (
 	return front, entries[len(front):]
 }
 
-func (s *sorter) compareSort(entries []sortEntry, keys []bind.SortKey) {
+func (s *sorter) compareSort(entries []sortEntry, keys []plan.SortKey) {
 	slices.SortFunc(entries, func(a, b sortEntry) int {
 		// Once cancelled, calling all rows equal ends the sort at once.
 		if s.comparisons++; s.err != nil || s.comparisons%vector.BatchRows == 0 && s.stopped() {

@@ -164,7 +164,7 @@ func (r *run) compile(node plan.Node) operator {
 	case *plan.Gather:
 		return newGather(r, n)
 	case *plan.Preset:
-		return &preset{unary: r.over(n.Input), node: n}
+		return newPreset(r, n)
 	default:
 		return r.compileWrite(node)
 	}

@@ -28,9 +28,9 @@ type projectSet struct {
 func newProjectSet(r *run, n *plan.ProjectSet) *projectSet {
 	p := &projectSet{unary: r.over(n.Input), out: vector.NewBatch(n.Types())}
 	var args []*expr.Expr
-	for _, set := range n.Sets {
-		args = append(args, set.Start, set.Stop, set.Step)
-		p.series = append(p.series, series{kind: set.Type.Kind})
+	for _, set := range n.Calls {
+		args = append(args, set.Args...)
+		p.series = append(p.series, series{kind: set.Columns[0].Kind})
 	}
 	p.args = newProjection(args)
 	return p

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"drupe/pkg/sql/bind"
 	"drupe/pkg/sql/plan"
 	"drupe/pkg/types"
 	"drupe/pkg/vector"
@@ -23,7 +22,7 @@ const minTrimRows = 256
 // the last of those, which one comparison of sort words settles for most.
 type sort struct {
 	unary
-	keys  []bind.SortKey
+	keys  []plan.SortKey
 	bound int64 // no more rows than this will be read; set by the limit above
 
 	held, spare *vector.Batch
@@ -31,14 +30,14 @@ type sort struct {
 	sorted      bool
 	sorter      sorter
 	candidates  vector.Selection
-	output      window
+	output      outlet
 }
 
 func newSort(r *run, n *plan.Sort) *sort {
 	columns := n.Types()
 	return &sort{
 		unary: r.over(n.Input), keys: n.Keys, bound: noBound,
-		held: vector.NewBatch(columns), spare: vector.NewBatch(columns), output: newWindow(columns),
+		held: vector.NewBatch(columns), spare: vector.NewBatch(columns), output: newOutlet(columns),
 	}
 }
 
@@ -134,7 +133,7 @@ func (s *sort) contenders(b *vector.Batch, rows int) vector.Selection {
 
 // appendNotAfter adds those of v's first rows that may come before a value
 // with the sort word.
-func appendNotAfter(sel vector.Selection, v *vector.Vector, rows int, key bind.SortKey, word uint64) vector.Selection {
+func appendNotAfter(sel vector.Selection, v *vector.Vector, rows int, key plan.SortKey, word uint64) vector.Selection {
 	mask := directionMask(key)
 	word ^= mask
 	if v.Form == types.Ints && len(v.Nulls) == 0 {

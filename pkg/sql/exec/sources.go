@@ -49,11 +49,11 @@ func (*values) close() {}
 type viewScan struct {
 	*run
 	name   string
-	output window
+	output outlet
 }
 
 func newViewScan(r *run, n *plan.ViewScan) *viewScan {
-	return &viewScan{run: r, name: n.Name, output: newWindow(n.Types())}
+	return &viewScan{run: r, name: n.Name, output: newOutlet(n.Types())}
 }
 
 func (v *viewScan) start() error {

@@ -83,9 +83,9 @@ func (s *fakeStorage) lookUp(t *table.Descriptor, l *table.Lookup) []*vector.Bat
 		return !slices.ContainsFunc(l.Ranges, func(r table.Range) bool { return inRange(all, int(row), key, r) })
 	})
 	if l.Order != table.Unordered {
-		var keys []bind.SortKey
+		var keys []plan.SortKey
 		for _, c := range key {
-			keys = append(keys, bind.SortKey(c))
+			keys = append(keys, plan.SortKey(c))
 		}
 		slices.SortFunc(sel, func(a, b int32) int { return compareRows(keys, all, int(a), all, int(b)) })
 	}

@@ -18,12 +18,12 @@ type outcome struct {
 	done  bool
 
 	held   *vector.Batch // a row for each one written
-	output window
+	output outlet
 }
 
 func newOutcome(r *run, n plan.Node, work func() error) outcome {
 	columns := n.Types()
-	return outcome{run: r, work: work, held: vector.NewBatch(columns), output: newWindow(columns)}
+	return outcome{run: r, work: work, held: vector.NewBatch(columns), output: newOutlet(columns)}
 }
 
 func (o *outcome) start() error {

@@ -33,7 +33,37 @@ type Aggregate struct {
 	Args     []*Expr // none for count(*)
 	Distinct bool
 	Filter   *Expr // may be nil
-	Type     types.Type
+	// OrderBy is the order in which each group's rows are taken, from ORDER BY or
+	// WITHIN GROUP.
+	OrderBy []OrderKey
+	Type    types.Type
+}
+
+// Direction is the way in which values are ordered.
+type Direction struct{ Descending, NullsFirst bool }
+
+// OrderKey orders rows by an expression.
+type OrderKey struct {
+	Expr *Expr
+	Direction
+}
+
+// Exprs points at the expressions that are evaluated for each row.
+func (a *Aggregate) Exprs() []**Expr {
+	exprs := []**Expr{&a.Filter}
+	for i := range a.Args {
+		exprs = append(exprs, &a.Args[i])
+	}
+	for i := range a.OrderBy {
+		exprs = append(exprs, &a.OrderBy[i].Expr)
+	}
+	return exprs
+}
+
+// Clone returns a copy whose expressions can be replaced.
+func (a Aggregate) Clone() Aggregate {
+	a.Args, a.OrderBy = slices.Clone(a.Args), slices.Clone(a.OrderBy)
+	return a
 }
 
 // Accumulator holds one aggregate's state for each of many groups. It works in

@@ -81,11 +81,18 @@ func VolatilityOf(e *Expr) Volatility {
 }
 
 func ownVolatility(e *Expr) Volatility {
-	if e.Op != Call {
+	switch e.Op {
+	case Call:
+		return e.function().volatility
+	case Subquery:
+		return Stable
+	default:
 		return Immutable
 	}
-	return e.function().volatility
 }
+
+// IsStrict reports whether e is NULL whenever one of its Args is.
+func IsStrict(e *Expr) bool { return e.Op == Not || e.Op == Call && !e.function().takesNulls }
 
 // NeedsSession reports whether e, which may be nil, uses Env.Session and so
 // cannot go to a segment.

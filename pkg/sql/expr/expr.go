@@ -32,6 +32,9 @@ const (
 	Case     // pairs of a condition and a result, then the default result
 	Switch   // a subject, pairs of a value of its kind and a result, then the default result
 	Coalesce // the first of Args that is not NULL
+	// Subquery is the statement's subquery at Index, given Args; Value.Int picks
+	// one of its columns. The planner replaces it, so it is never evaluated.
+	Subquery
 )
 
 // Expr is a node of a typed expression. It is plain data, so that it can be

@@ -26,7 +26,8 @@ type Fragment struct {
 
 var lastFragmentID atomic.Uint64
 
-func newFragment(root Node) *Fragment {
+// NewFragment gives the steps under a root a name of their own.
+func NewFragment(root Node) *Fragment {
 	return &Fragment{ID: FragmentID(lastFragmentID.Add(1)), Root: root}
 }
 
@@ -35,20 +36,23 @@ func (f *Fragment) Types() []types.Type { return f.Root.Types() }
 
 // InputTypes returns the columns of the fragment's Receive node, or nil if it
 // has none.
-func (f *Fragment) InputTypes() []types.Type {
-	for n := f.Root; n != nil; n = n.input() {
+func (f *Fragment) InputTypes() (columns []types.Type) {
+	Walk(f.Root, func(n Node) {
 		if r, ok := n.(*Receive); ok {
-			return r.Columns
+			columns = r.Columns
 		}
-	}
-	return nil
+	})
+	return columns
 }
 
 // TakesParams reports whether the fragment may refer to a parameter. One that
 // only inserts rows is sent them ready made.
 func (f *Fragment) TakesParams() bool {
-	_, inserts := f.Root.(*Insert)
-	return !inserts
+	if insert, ok := f.Root.(*Insert); ok {
+		_, sent := insert.Input.(*Receive)
+		return !sent
+	}
+	return true
 }
 
 // Encode returns the fragment as bytes, which the caller must not change.
@@ -72,7 +76,8 @@ func Decode(data []byte) (*Fragment, error) {
 
 var encoder, decoder = newCodec(
 	&Scan{}, &ViewScan{}, &Values{}, &Receive{}, &Filter{}, &Project{},
-	&ProjectSet{}, &Aggregate{}, &Sort{}, &Limit{}, &Insert{}, &Upsert{}, &Modify{}, &Lock{},
+	&ProjectSet{}, &Aggregate{}, &Window{}, &Sort{}, &Limit{}, &Append{}, &Join{}, &Loop{},
+	&Motion{}, &Feed{}, &Check{}, &Insert{}, &Upsert{}, &Modify{}, &Lock{},
 )
 
 // newCodec gives each kind of node a CBOR tag, which names its Go type.

@@ -1,8 +1,8 @@
 package plan
 
 import (
-	"drupe/pkg/sql/bind"
 	"drupe/pkg/sql/expr"
+	"drupe/pkg/sql/logical"
 	"drupe/pkg/table"
 	"drupe/pkg/types"
 )
@@ -25,24 +25,12 @@ func (n *Writes) Types() []types.Type {
 	return mapped(n.Returns, func(position int) types.Type { return columnAt(n.Table, position).Type })
 }
 
-// columnAt describes a column of a table, or one of the two that follow them.
-func columnAt(t *table.Descriptor, position int) bind.Column {
-	switch position - len(t.Columns) {
-	case 0:
-		return bind.Column{Name: "gp_segment_id", Type: types.Int4.Type()}
-	case 1:
-		return bind.Column{Name: "row", Type: types.Int8.Type()}
-	default:
-		return bind.Column{Name: t.Columns[position].Name, Type: t.Columns[position].Type}
-	}
-}
-
 // Check passes on rows of a table, and fails on one that breaks a NOT NULL or
 // CHECK constraint.
 type Check struct {
 	Unary
 	Table  *table.Descriptor
-	Checks []bind.Check
+	Checks []logical.Check
 }
 
 // Insert stores rows on the node where it runs.
@@ -51,14 +39,14 @@ type Insert struct{ Writes }
 // Change makes a new version of a row.
 type Change struct {
 	Set    []*expr.Expr // a row of the table
-	Checks []bind.Check
+	Checks []logical.Check
 	// Segments is the number in the cluster if the new row may belong on another
 	// one, and otherwise zero.
 	Segments int
 }
 
-// Upsert is an Insert that looks for conflicts first. Its expressions refer to
-// what those of a bind.OnConflict do.
+// Upsert is an Insert that looks for conflicts first. Its expressions refer to the
+// row that has the key, its gp_segment_id, and then the new row.
 type Upsert struct {
 	Writes
 	Arbiters []int
@@ -85,7 +73,7 @@ type Modify struct {
 // rows that the Limit reads.
 type Lock struct {
 	Writes
-	bind.RowLock
+	logical.RowLock
 	// Where is tested again on a row that has changed since the snapshot.
 	Where *expr.Expr
 	// Fragment, if not nil, has each row locked on its segment.
@@ -101,6 +89,9 @@ type Write struct {
 	Dispatch
 	// Copies is set if each segment does the same, and only the first one counts.
 	Copies bool
+	// Together is set if the segments work at once, which a Motion needs. Then the
+	// fragment only inserts.
+	Together bool
 	// Ends is set if nothing in the statement follows, so that it may commit.
 	Ends bool
 }

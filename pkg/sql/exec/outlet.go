@@ -5,9 +5,9 @@ import (
 	"drupe/pkg/vector"
 )
 
-// window hands out rows that are held in one big batch, a batch of the usual
+// outlet hands out rows that are held in one big batch, a batch of the usual
 // size at a time.
-type window struct {
+type outlet struct {
 	held  *vector.Batch
 	order vector.Selection // nil for every row, as it is held
 	at    int
@@ -16,13 +16,13 @@ type window struct {
 	out *vector.Batch
 }
 
-func newWindow(columns []types.Type) window { return window{out: vector.NewBatch(columns)} }
+func newOutlet(columns []types.Type) outlet { return outlet{out: vector.NewBatch(columns)} }
 
-func (w *window) open(held *vector.Batch, order vector.Selection) {
+func (w *outlet) open(held *vector.Batch, order vector.Selection) {
 	w.held, w.order, w.at = held, order, 0
 }
 
-func (w *window) next(r *run) (*vector.Batch, error) {
+func (w *outlet) next(r *run) (*vector.Batch, error) {
 	from, rows := w.at, w.order.Count(w.held.Rows)
 	if from == rows {
 		return nil, nil
@@ -37,7 +37,7 @@ func (w *window) next(r *run) (*vector.Batch, error) {
 	return r.emit(w.out)
 }
 
-func (w *window) close() {
+func (w *outlet) close() {
 	w.held, w.order = nil, nil
 	w.out.Reset()
 }
