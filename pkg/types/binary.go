@@ -10,13 +10,15 @@ import (
 // AppendBinary appends a value that is not NULL, in the protocol's binary format.
 func AppendBinary(dst []byte, k Kind, v Value) []byte {
 	switch k {
-	case Bool:
+	case Bool, Char:
 		return append(dst, byte(v.Int))
 	case Int2:
 		return binary.BigEndian.AppendUint16(dst, uint16(v.Int))
 	case Int4, Date, Oid, Xid:
 		return binary.BigEndian.AppendUint32(dst, uint32(v.Int))
-	case Int8, Timestamp, Timestamptz:
+	case Timetz:
+		return appendBinaryTimetz(dst, v.Int)
+	case Int8, Time, Timestamp, Timestamptz:
 		return binary.BigEndian.AppendUint64(dst, uint64(v.Int))
 	case Float4:
 		return binary.BigEndian.AppendUint32(dst, math.Float32bits(float32(v.Float)))
@@ -85,6 +87,10 @@ func parseFixedSize(k Kind, b []byte) (Value, error) {
 		return Value{Float: float64(math.Float32frombits(binary.BigEndian.Uint32(b)))}, nil
 	case Float8:
 		return Value{Float: math.Float64frombits(binary.BigEndian.Uint64(b))}, nil
+	case Char:
+		return Value{Int: int64(b[0])}, nil
+	case Time, Timetz:
+		return parseBinaryTime(k, b)
 	case Date:
 		date := int64(int32(binary.BigEndian.Uint32(b)))
 		if isFiniteDate(date) && !isValidDate(date) {

@@ -119,19 +119,21 @@ func (w wallClock) at(offset int64) (int64, bool) {
 	return ts, ok && isValidTimestamp(ts)
 }
 
-// in returns the instant when the zone's clocks show w, and whether it is in
-// range. A time that a change of offset skips is read with the offset before
+// in returns the instant when the zone's clocks show w, and whether it is in range.
+func (w wallClock) in(zone *time.Location) (int64, bool) { return w.at(w.offsetIn(zone)) }
+
+// offsetIn reads a time that a change of offset skips with the offset before
 // the change, and one that it repeats with the offset after.
-func (w wallClock) in(zone *time.Location) (int64, bool) {
+func (w wallClock) offsetIn(zone *time.Location) int64 {
 	if zone == time.UTC {
-		return w.at(0)
+		return 0
 	}
 	seconds := w.date*secondsPerDay + w.micros/microsPerSecond
 	before, after := offsetAtSecond(seconds-secondsPerDay, zone), offsetAtSecond(seconds+secondsPerDay, zone)
 	if before != after && offsetAtSecond(seconds-after, zone) == after {
-		return w.at(after)
+		return after
 	}
-	return w.at(before)
+	return before
 }
 
 // offsetAt returns the zone's seconds east of UTC at a finite timestamp.

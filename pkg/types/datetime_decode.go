@@ -197,11 +197,8 @@ func (d *decoder) finish() fault {
 	if f := d.finishDate(); f != noFault {
 		return f
 	}
-	if d.has(meridiemPart) {
-		if d.clock.hours > 12 {
-			return fieldOverflow
-		}
-		d.clock.hours = d.clock.hours%12 + d.meridiem
+	if f := d.finishClock(); f != noFault {
+		return f
 	}
 	switch {
 	case d.mark != noRole:
@@ -213,6 +210,16 @@ func (d *decoder) finish() fault {
 		d.micros, _ = d.clock.total() // the hours have at most two digits
 	case d.infinite == 0:
 		return badFormat
+	}
+	return noFault
+}
+
+func (d *decoder) finishClock() fault {
+	if d.has(meridiemPart) {
+		if d.clock.hours > 12 {
+			return fieldOverflow
+		}
+		d.clock.hours = d.clock.hours%12 + d.meridiem
 	}
 	return noFault
 }

@@ -32,7 +32,7 @@ func (f fault) report(k Kind, text string) error {
 	switch {
 	case f == badFormat:
 		name := k.String()
-		if k == Timestamp {
+		if k == Timestamp || k == Time {
 			name = k.Name()
 		}
 		return pgerror.New(pgerror.InvalidDatetimeFormat, `invalid input syntax for type %s: "%s"`, name, text)

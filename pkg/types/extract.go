@@ -5,12 +5,15 @@ import (
 	"time"
 )
 
-// Extract is EXTRACT, from a date, timestamp, timestamptz or interval. It
+// Extract is EXTRACT, from a date, time, timestamp or interval. It
 // returns a numeric, or NULL for a field that an infinity lacks. Only a
 // timestamptz uses the zone.
 func Extract(k Kind, u Unit, v Value, zone *time.Location) (Value, error) {
 	if k == Interval {
 		return extractFromInterval(u, DurationOf(v))
+	}
+	if k == Time || k == Timetz {
+		return extractFromTime(k, u, v.Int)
 	}
 	if k == Date && (u < day || u.isOfZone()) {
 		return Value{}, u.notSupported(k)
@@ -35,12 +38,8 @@ func Extract(k Kind, u Unit, v Value, zone *time.Location) (Value, error) {
 	switch u {
 	case microsecond, millisecond, second, minute, hour:
 		return clockField(u, w.micros), nil
-	case timezone:
-		return IntValue(offset), nil
-	case timezoneHour:
-		return IntValue(offset / 3600), nil
-	case timezoneMinute:
-		return IntValue(offset / 60 % 60), nil
+	case timezone, timezoneHour, timezoneMinute:
+		return zoneField(u, offset), nil
 	case epoch:
 		return AddNumeric(microsAsSeconds(v.Int), IntValue(unixSecondsAtEpoch))
 	case julian:
@@ -97,6 +96,17 @@ func clockField(u Unit, micros int64) Value {
 		return Value{Int: micros % microsPerMinute, Scale: 3}
 	default:
 		return IntValue(micros % microsPerMinute)
+	}
+}
+
+func zoneField(u Unit, offset int64) Value {
+	switch u {
+	case timezoneHour:
+		return IntValue(offset / 3600)
+	case timezoneMinute:
+		return IntValue(offset / 60 % 60)
+	default:
+		return IntValue(offset)
 	}
 }
 

@@ -23,6 +23,10 @@ func Hash(k Kind, v Value) uint32 {
 	case k == Interval:
 		days, micros := DurationOf(v).span()
 		return hashInt(days*microsPerDay + micros) // the low 64 bits of the span
+	case k == Timetz:
+		return hashTimetz(v.Int)
+	case k == Char:
+		return hashInt(int64(int8(v.Int)))
 	case k.Form() == Ints:
 		return hashInt(v.Int)
 	case k.Form() == Bytes:
@@ -34,7 +38,7 @@ func Hash(k Kind, v Value) uint32 {
 	return hashBytes(binary.LittleEndian.AppendUint64(buf[:0], canonicalBits(v.Float)))
 }
 
-// hashInt is Hash for every kind that is held in Int, except numeric.
+// hashInt is Hash for most kinds that are held in Int.
 func hashInt(n int64) uint32 {
 	const start = hashSeed + 4
 	// The high half counts only where it is more than the sign.

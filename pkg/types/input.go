@@ -58,6 +58,7 @@ var parsers = [...]Parser{
 	Bytea:   parseBytea,
 	UUID:    parseUUID,
 	Date:    parseDate,
+	Char:    parseChar,
 
 	Int4Array: parseArray,
 	Regclass:  func([]byte, *Style, *[]byte) (Value, error) { return regclassInput() },
@@ -74,6 +75,8 @@ var parsers = [...]Parser{
 	Name:    func(b []byte, _ *Style, _ *[]byte) (Value, error) { return Value{Bytes: clipName(b)}, nil },
 	Void:    func([]byte, *Style, *[]byte) (Value, error) { return Value{}, nil },
 
+	Time:        func(b []byte, s *Style, _ *[]byte) (Value, error) { return parseTime(Time, b, s) },
+	Timetz:      func(b []byte, s *Style, _ *[]byte) (Value, error) { return parseTime(Timetz, b, s) },
 	Timestamp:   func(b []byte, s *Style, _ *[]byte) (Value, error) { return parseTimestamp(Timestamp, b, s) },
 	Timestamptz: func(b []byte, s *Style, _ *[]byte) (Value, error) { return parseTimestamp(Timestamptz, b, s) },
 	Interval: func(b []byte, _ *Style, scratch *[]byte) (Value, error) {
@@ -101,6 +104,8 @@ func Fit(t Type, v Value, explicit bool, scratch *[]byte) (Value, error) {
 			v.Int, _ = roundMicros(v.Int, int(t.Typmod())) // no timestamp is near overflow
 		}
 		return v, nil
+	case Time, Timetz:
+		return fitTime(t, v), nil
 	case Interval:
 		return fitInterval(t, DurationOf(v), scratch)
 	default:

@@ -36,15 +36,18 @@ var kinds = [Kinds]struct {
 	Void:        {2278, 4, "void", "void"},
 	Int4Array:   {1007, -1, "_int4", "integer[]"},
 	Regclass:    {2205, 4, "regclass", "regclass"},
+	Time:        {1083, 8, "time", "time without time zone"},
+	Timetz:      {1266, 12, "timetz", "time with time zone"},
+	Char:        {18, 1, "char", `"char"`},
 }
 
 // missingTypes are the types that PostgreSQL has and Drupe lacks.
 var missingTypes = strings.Fields(`
-	aclitem bigserial bit box char cid cidr circle cstring datemultirange daterange inet
+	aclitem bigserial bit box cid cidr circle cstring datemultirange daterange inet
 	int2vector int4multirange int4range int8multirange int8range json jsonb jsonpath line lseg
 	macaddr macaddr8 money nummultirange numrange oidvector path pg_lsn pg_snapshot point polygon
 	record refcursor regcollation regconfig regdictionary regnamespace regoper regoperator
-	regproc regprocedure regrole regtype serial serial2 serial4 serial8 smallserial tid time timetz
+	regproc regprocedure regrole regtype serial serial2 serial4 serial8 smallserial tid
 	tsmultirange tsquery tsrange tstzmultirange tstzrange tsvector txid_snapshot varbit xid8 xml`)
 
 // OID returns the OID that PostgreSQL gives k.

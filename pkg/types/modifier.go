@@ -2,6 +2,7 @@ package types
 
 import (
 	"fmt"
+	"strings"
 
 	"drupe/pkg/pgerror"
 )
@@ -77,8 +78,8 @@ func (t Type) String() string {
 	case Numeric:
 		precision, scale := t.precisionAndScale()
 		return fmt.Sprintf("numeric(%d,%d)", precision, scale)
-	case Timestamp, Timestamptz:
-		return fmt.Sprintf("timestamp(%d)%s", t.Typmod(), t.Kind.String()[len("timestamp"):])
+	case Time, Timetz, Timestamp, Timestamptz:
+		return strings.Replace(t.Kind.String(), " ", fmt.Sprintf("(%d) ", t.Typmod()), 1)
 	case Interval:
 		fields, precision := t.fieldsAndPrecision()
 		if precision == anyPrecision {
@@ -103,6 +104,10 @@ func (k Kind) withModifiers(mods []int32) (Type, error) {
 		typmod, err = lengthTypmod("char", mods)
 	case Numeric:
 		typmod, err = numericTypmod(mods)
+	case Time:
+		typmod, err = precisionTypmod("TIME(%d)", mods)
+	case Timetz:
+		typmod, err = precisionTypmod("TIME(%d) WITH TIME ZONE", mods)
 	case Timestamp:
 		typmod, err = precisionTypmod("TIMESTAMP(%d)", mods)
 	case Timestamptz:

@@ -23,6 +23,10 @@ func Append(dst []byte, k Kind, v Value, style *Style) []byte {
 		return appendUUID(dst, v.Bytes)
 	case Date:
 		return appendDate(dst, v.Int)
+	case Time, Timetz:
+		return appendTime(dst, k, v.Int)
+	case Char:
+		return appendChar(dst, byte(v.Int))
 	case Timestamp:
 		return appendTimestamp(dst, v.Int, nil)
 	case Timestamptz:

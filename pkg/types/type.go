@@ -30,6 +30,9 @@ const (
 	Void                    // Bytes: none
 	Int4Array               // Bytes: see AppendElement
 	Regclass                // Bytes: see RegclassValue
+	Time                    // Int: microseconds since midnight, up to 24:00
+	Timetz                  // Int: see ZonedTime
+	Char                    // Int: 0 to 255
 
 	Kinds // counts them
 )
@@ -47,7 +50,7 @@ const (
 // Form returns the form of k's values. A numeric starts in Ints.
 func (k Kind) Form() Form {
 	switch k {
-	case Bool, Int2, Int4, Int8, Numeric, Date, Timestamp, Timestamptz, Oid, Xid:
+	case Bool, Int2, Int4, Int8, Numeric, Date, Timestamp, Timestamptz, Oid, Xid, Time, Timetz, Char:
 		return Ints
 	case Float4, Float8:
 		return Floats

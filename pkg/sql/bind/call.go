@@ -122,6 +122,8 @@ func valueFunctionName(n *pg.SQLValueFunction) string {
 var valueFunctions = map[string]struct{ function, typeName string }{
 	"current_date":      {"now", "date"},
 	"current_timestamp": {"now", "timestamptz"},
+	"current_time":      {"now", "timetz"},
+	"localtime":         {"now", "time"},
 	"localtimestamp":    {"now", "timestamp"},
 	"current_role":      {"current_user", "name"},
 	"current_user":      {"current_user", "name"},

@@ -8,6 +8,7 @@ package bind
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
@@ -82,7 +83,7 @@ func (b *binder) freezeLiterals(n *pg.Node, read reading) (respell map[int]strin
 	})
 	respell = map[int]string{}
 	for i, t := range probe.typer.Params {
-		if t.Kind != types.Date && t.Kind != types.Timestamp && t.Kind != types.Timestamptz {
+		if !slices.Contains([]types.Kind{types.Date, types.Time, types.Timetz, types.Timestamp, types.Timestamptz}, t.Kind) {
 			continue
 		}
 		value, err := types.Parse(t, []byte(literals[i].GetSval().Sval), b.typer.Style, nil)

@@ -58,7 +58,7 @@ func (r *registry) declareCasts() {
 				r.cast(from, to, Assignment, output).is(styleDependence(from))
 			case slices.Contains(numberKinds, from) && slices.Contains(numberKinds, to):
 				r.declareNumberCast(from, to)
-			case categoryOf(from) == timeCategory && categoryOf(to) == timeCategory:
+			case slices.Contains(timeKinds, from) && slices.Contains(timeKinds, to):
 				r.cast(from, to, upward(timeKinds, from, to), castTime).is(max(zoneDependence(from), zoneDependence(to)))
 			}
 		}

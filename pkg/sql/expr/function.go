@@ -131,6 +131,8 @@ func newRegistry() *registry {
 	r.declareText()
 	r.declarePatterns()
 	r.declareTimes()
+	r.declareTimesOfDay()
+	r.declareChar()
 	r.declareSystem()
 	r.declareArrays()
 	r.declareRegclass()

@@ -27,7 +27,7 @@ func categoryOf(k types.Kind) category {
 		return numberCategory
 	case types.Text, types.Varchar, types.Bpchar, types.Name:
 		return stringCategory
-	case types.Date, types.Timestamp, types.Timestamptz:
+	case types.Date, types.Time, types.Timetz, types.Timestamp, types.Timestamptz:
 		return timeCategory
 	case types.Interval:
 		return spanCategory
