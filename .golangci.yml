@@ -70,6 +70,7 @@ linters:
         distributedlog: {deny: [pkg: drupe/pkg/distributedlog], files: ["!$test", "**/pkg/{clog,store,vector,types,fault,pgerror}/**"]}
         clog: {deny: [pkg: drupe/pkg/clog], files: ["!$test", "**/pkg/{store,vector,types,fault,pgerror}/**"]}
         # base
+        spill: {deny: [pkg: drupe/pkg/spill], files: ["!$test", "**/pkg/{store,vector,types,fault,pgerror}/**"]}
         store: {deny: [pkg: drupe/pkg/store], files: ["!$test", "**/pkg/{vector,types,fault,pgerror}/**"]}
         vector: {deny: [pkg: drupe/pkg/vector], files: ["!$test", "**/pkg/{types,fault,pgerror}/**"]}
         types: {deny: [pkg: drupe/pkg/types], files: ["!$test", "**/pkg/{fault,pgerror}/**"]}

@@ -25,7 +25,7 @@ type cluster struct {
 // start queues a statement whose plan and input are filled in.
 func (c *cluster) start(segment store.ContentID, s dispatch.Statement, a node.Arguments) (*dispatch.Call, error) {
 	r := c.run
-	a.Repeatable, a.LockTimeout = r.Settings.Repeatable(), r.Settings.LockTimeout
+	a.Repeatable, a.LockTimeout, a.WorkBytes = r.Settings.Repeatable(), r.Settings.LockTimeout, r.Settings.WorkBytes
 	c.arguments = a.AppendTo(c.arguments[:0])
 	s.Arguments = c.arguments
 	return c.dtx.Dispatch(r.Context, segment, &s, &cdbtm.Role{

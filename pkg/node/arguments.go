@@ -17,6 +17,7 @@ type Arguments struct {
 	Writes      bool
 	Repeatable  bool
 	LockTimeout time.Duration
+	WorkBytes   int
 	// Env has the parameters, the style and the statement's start.
 	Env expr.Env
 }
@@ -33,7 +34,7 @@ func (a *Arguments) AppendTo(dst []byte) []byte {
 	}
 	style := &a.Env.Style
 	dst = append(vector.AppendBytes(dst, style.Zone.String()), flags, byte(style.Order))
-	for _, n := range [...]int64{int64(style.ExtraFloatDigits), style.Now, a.Env.StatementStart, int64(a.LockTimeout)} {
+	for _, n := range [...]int64{int64(style.ExtraFloatDigits), style.Now, a.Env.StatementStart, int64(a.LockTimeout), int64(a.WorkBytes)} {
 		dst = binary.AppendVarint(dst, n)
 	}
 	dst = binary.AppendUvarint(dst, uint64(len(a.Env.Params)))
@@ -52,7 +53,7 @@ func (a *Arguments) Decode(encoded []byte) error {
 		*set = flags&(1<<i) != 0
 	}
 	a.Env.Style = types.Style{Zone: zone, Order: types.DateOrder(d.Byte()), ExtraFloatDigits: int(d.Int()), Now: d.Int()}
-	a.Env.StatementStart, a.LockTimeout = d.Int(), time.Duration(d.Int())
+	a.Env.StatementStart, a.LockTimeout, a.WorkBytes = d.Int(), time.Duration(d.Int()), int(d.Int())
 	a.Env.Params = make([]types.Value, d.Count())
 	for i := range a.Env.Params {
 		a.Env.Params[i] = d.Value()

@@ -25,7 +25,7 @@ type Reach struct {
 func (n *Node) NewSQLServer(r Reach) *pgwire.Server {
 	b := &backend{node: n, reach: r}
 	b.host = session.Host{
-		Content: n.Content, Xacts: n.Xacts, Catalog: n.Catalog, View: n.findView, Inject: b.inject,
+		Content: n.Content, Xacts: n.Xacts, Catalog: n.Catalog, Budget: n.Budget, View: n.findView, Inject: b.inject,
 		Sessions: n.sessions, Locks: n.Locks,
 	}
 	return pgwire.NewServer(b, n.Log)

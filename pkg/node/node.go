@@ -22,6 +22,7 @@ import (
 	"drupe/pkg/lock"
 	"drupe/pkg/session"
 	"drupe/pkg/session/settings"
+	"drupe/pkg/spill"
 	"drupe/pkg/store"
 	"drupe/pkg/table"
 	"drupe/pkg/xact"
@@ -46,6 +47,7 @@ type Node struct {
 	Xacts   *xact.Manager
 	Heap    *heap.Heap
 	Catalog *catalog.Catalog
+	Budget  *spill.Budget
 	Faults  *fault.Injector
 	TLS     *tls.Config
 	// Locks lists those of this node, and on the QD those of the segments too.
@@ -103,6 +105,9 @@ func (n *Node) recover() error {
 		return fmt.Errorf("cannot use the certificate in %s: %w", path, err)
 	}
 	if _, err := n.Store.Load(superuserRecord, &n.superuser); err != nil {
+		return err
+	}
+	if n.Budget, err = spill.Open(n.FS, n.Dir, n.Settings.MemoryBytes, n.Settings.TemporaryBytes); err != nil {
 		return err
 	}
 	if n.Xacts, err = xact.Open(n.Store); err != nil {

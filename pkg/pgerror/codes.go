@@ -79,6 +79,8 @@ const (
 	InvalidColumnReference            Code = "42P10"
 	InvalidTableDefinition            Code = "42P16"
 	IndeterminateDatatype             Code = "42P18"
+	InsufficientResources             Code = "53000"
+	DiskFull                          Code = "53100"
 	OutOfMemory                       Code = "53200"
 	TooManyConnections                Code = "53300"
 	ProgramLimitExceeded              Code = "54000"

@@ -6,6 +6,7 @@ import (
 	"drupe/pkg/dispatch"
 	"drupe/pkg/node"
 	"drupe/pkg/snapshot"
+	"drupe/pkg/spill"
 	"drupe/pkg/sql/exec"
 	"drupe/pkg/sql/plan"
 	"drupe/pkg/vector"
@@ -22,7 +23,7 @@ func (e executor) execute(r *dispatch.Request, tx *xact.Tx, view snapshot.View) 
 	if a.Writes {
 		tx.LockTimeout = a.LockTimeout
 	}
-	env := &exec.Env{Env: a.Env}
+	env := &exec.Env{Env: a.Env, Memory: spill.Quota{Budget: e.node.Budget, WorkBytes: a.WorkBytes}}
 	env.Context, env.Content = r.Ctx, e.node.Content
 	storage := e.node.Storage(&env.Env, tx, view, a.Repeatable)
 	if env.Storage = storage; a.Chore {

@@ -8,6 +8,7 @@ import (
 	"drupe/pkg/lock"
 	"drupe/pkg/session/settings"
 	"drupe/pkg/snapshot"
+	"drupe/pkg/spill"
 	"drupe/pkg/sql/bind"
 	"drupe/pkg/sql/exec"
 	"drupe/pkg/store"
@@ -20,6 +21,7 @@ type Host struct {
 	Content store.ContentID
 	Xacts   *xact.Manager
 	Catalog *catalog.Catalog
+	Budget  *spill.Budget
 	View    func(name string) (*bind.ViewSource, bool)
 	Inject  func(ctx context.Context, dbid int, r fault.Request) (string, error)
 

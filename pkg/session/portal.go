@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"drupe/pkg/pgerror"
+	"drupe/pkg/spill"
 	"drupe/pkg/sql/exec"
 	"drupe/pkg/types"
 	"drupe/pkg/vector"
@@ -40,6 +41,7 @@ func (s *Session) open(p *portal) error {
 	env := &p.run.Env
 	env.Context, env.Params, env.Style = s.interrupts.ctx, p.params, s.style()
 	env.StatementStart, env.Content, env.Session = s.received, s.host.Content, functions{s}
+	env.Memory = spill.Quota{Budget: s.host.Budget, WorkBytes: p.run.Settings.WorkBytes}
 	s.transactor.Connect(&p.run)
 	return err
 }

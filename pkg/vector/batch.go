@@ -41,6 +41,43 @@ func (b *Batch) Size() int {
 	return size
 }
 
+// CopySize returns the bytes that copies of the selected rows would take. That can
+// be far more than Size, because spans may overlap.
+func (b *Batch) CopySize(sel Selection) int { return b.copySize(sel, sel.Count(b.Rows)) }
+
+// copySize is CopySize for the first rows of a selection.
+func (b *Batch) copySize(sel Selection, rows int) int {
+	size := 8 * rows * len(b.Columns)
+	for _, v := range b.Columns {
+		switch {
+		case len(v.Spans) == 0:
+		case sel == nil:
+			for _, span := range v.Spans[:rows] {
+				size += int(span.Len)
+			}
+		default:
+			for _, row := range sel[:rows] {
+				size += int(v.Spans[row].Len)
+			}
+		}
+	}
+	return size
+}
+
+// RowsWithin returns how many of the first rows of a selection can be copied into
+// about that many bytes. It is at least one.
+func (b *Batch) RowsWithin(sel Selection, rows, bytes int) int {
+	bytes = max(bytes, 1)
+	for rows > 1 {
+		size := b.copySize(sel, rows)
+		if size <= bytes+bytes/4 {
+			break
+		}
+		rows = min(rows-1, rows*bytes/size+1)
+	}
+	return rows
+}
+
 // Full reports whether b has reached a bound.
 func (b *Batch) Full() bool { return b.Rows >= BatchRows || b.Size() >= BatchBytes }
 

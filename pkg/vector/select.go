@@ -25,6 +25,15 @@ func (s Selection) Row(i int) int {
 	return int(s[i])
 }
 
+// Range returns the rows from one to just before another, in s's array if it has room.
+func (s Selection) Range(from, to int) Selection {
+	s = Sized(s, to-from)
+	for i := range s {
+		s[i] = int32(from + i)
+	}
+	return s
+}
+
 func appendSelected[T any](dst, src []T, sel Selection) []T {
 	if sel == nil {
 		return append(dst, src...)

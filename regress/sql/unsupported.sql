@@ -27,4 +27,4 @@ DROP TABLE t;
 -- So do the catalogs and settings of PostgreSQL that are missing.
 SELECT * FROM pg_class;
 SELECT * FROM information_schema.tables;
-SET work_mem = '64MB';
+SET maintenance_work_mem = '64MB';

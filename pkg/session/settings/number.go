@@ -29,11 +29,14 @@ var (
 		{"us", int64(time.Microsecond)}, {"ms", int64(time.Millisecond)}, {"s", int64(time.Second)},
 		{"min", int64(time.Minute)}, {"h", int64(time.Hour)}, {"d", int64(24 * time.Hour)},
 	}
+	byteUnits = []unit{{"B", 1}, {"kB", 1 << 10}, {"MB", 1 << 20}, {"GB", 1 << 30}, {"TB", 1 << 40}}
 
 	count        = measure{base: unit{size: 1}}
 	milliseconds = measure{timeUnits[1], timeUnits}
 	seconds      = measure{timeUnits[2], timeUnits}
-	blocks       = measure{unit{"8kB", 8 << 10}, []unit{{"B", 1}, {"kB", 1 << 10}, {"MB", 1 << 20}, {"GB", 1 << 30}, {"TB", 1 << 40}}}
+	blocks       = measure{unit{"8kB", 8 << 10}, byteUnits}
+	kilobytes    = measure{byteUnits[1], byteUnits}
+	megabytes    = measure{byteUnits[2], byteUnits}
 )
 
 type signed interface{ ~int | ~int32 | ~int64 }

@@ -174,7 +174,7 @@ var missing = strings.Fields(`
 	check_function_bodies deadlock_timeout default_table_access_method default_tablespace effective_cache_size
 	enable_bitmapscan enable_hashagg enable_hashjoin enable_indexscan enable_mergejoin enable_nestloop
 	enable_seqscan enable_sort jit lc_collate lc_ctype lc_messages lc_monetary lc_numeric lc_time log_statement
-	maintenance_work_mem max_parallel_workers_per_gather random_page_cost row_security work_mem xmloption`)
+	maintenance_work_mem max_parallel_workers_per_gather random_page_cost row_security xmloption`)
 
 func unrecognized(name string) error {
 	if slices.Contains(missing, strings.ToLower(name)) {

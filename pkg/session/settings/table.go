@@ -94,6 +94,10 @@ var table = sortedByName([]setting{
 		description: "The longest that a session may idle in a transaction; 0 for no limit.",
 		field:       integer(func(v *Values) *time.Duration { return &v.IdleInTransactionTimeout }, milliseconds, 0, math.MaxInt32)},
 
+	{name: "work_mem", initial: "64MB",
+		description: "The memory that one sort or hash table may take on a node before it spills.",
+		field:       integer(func(v *Values) *int { return &v.WorkBytes }, kilobytes, 1, math.MaxInt32)},
+
 	{name: "gp_role", initial: string(Dispatch), scope: atConnect,
 		description: "Whether the session works on the cluster or on one node.",
 		field:       enum(func(v *Values) *Role { return &v.Role }, Dispatch, Utility)},
@@ -124,6 +128,12 @@ var table = sortedByName([]setting{
 	{name: "max_prepared_transactions", initial: "250", scope: atNodeStart,
 		description: "The most transactions that may be prepared at once.",
 		field:       integer(func(v *Values) *int { return &v.MaxPreparedTransactions }, count, 0, 262143)},
+	{name: "gp_vmem_protect_limit", initial: "1GB", scope: atNodeStart,
+		description: "The memory that all queries on a node may take together.",
+		field:       integer(func(v *Values) *int64 { return &v.MemoryBytes }, megabytes, 16, math.MaxInt32)},
+	{name: "gp_workfile_limit_per_segment", initial: "0", scope: atNodeStart,
+		description: "The space that all temporary files on a node may take together; 0 for no limit.",
+		field:       integer(func(v *Values) *int64 { return &v.TemporaryBytes }, kilobytes, 0, math.MaxInt32)},
 	{name: "shared_buffers", initial: "256MB", scope: atNodeStart,
 		description: "The size of a node's cache.",
 		field:       integer(func(v *Values) *int64 { return &v.SharedBuffersBytes }, blocks, 16, math.MaxInt32/2)},

@@ -21,6 +21,7 @@ type Values struct {
 	Style       types.Style
 	Transaction Characteristics
 	DebugDtm    DebugDtm
+	WorkBytes   int
 
 	// These are zero for no limit.
 	StatementTimeout         time.Duration
@@ -30,6 +31,8 @@ type Values struct {
 	// These are fixed when the node starts.
 	MaxConnections            int
 	MaxPreparedTransactions   int
+	MemoryBytes               int64
+	TemporaryBytes            int64 // zero for no limit
 	SharedBuffersBytes        int64
 	DtxRecoveryInterval       time.Duration
 	DtxRecoveryPreparedPeriod time.Duration

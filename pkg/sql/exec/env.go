@@ -3,6 +3,7 @@ package exec
 import (
 	"drupe/pkg/heap"
 	"drupe/pkg/lock"
+	"drupe/pkg/spill"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/plan"
 	"drupe/pkg/store"
@@ -14,6 +15,8 @@ import (
 type Env struct {
 	expr.Env
 	Storage Storage
+	// Memory is what each operator that holds rows opens its account with.
+	Memory spill.Quota
 	// Cluster is nil on a segment.
 	Cluster Cluster
 	// Input feeds the plan's Receive node: the rows that the QD scattered, or
