@@ -45,7 +45,7 @@ func (a *aggregate) start() error {
 		a.groups.reset()
 	}
 	for _, c := range a.calls {
-		c.reset()
+		c.reset(a.Env)
 		c.accumulator.Grow(a.groupCount())
 	}
 	return a.input.start()

@@ -40,10 +40,10 @@ func newCall(n *plan.Call, grouped bool) *call {
 		c.args = newProjection(states)
 		return c
 	}
-	c.filter, c.args = compileOptional(n.Aggregate.Filter), newProjection(n.Aggregate.Args)
+	c.filter, c.args = compileOptional(n.Aggregate.Filter), newProjection(n.Aggregate.Inputs())
 	if n.Aggregate.Distinct {
 		var key []types.Type
-		for _, arg := range n.Aggregate.Args {
+		for _, arg := range n.Aggregate.Inputs() {
 			key = append(key, arg.Type)
 		}
 		if grouped {
@@ -54,8 +54,8 @@ func newCall(n *plan.Call, grouped bool) *call {
 	return c
 }
 
-func (c *call) reset() {
-	c.accumulator.Reset()
+func (c *call) reset(env *Env) {
+	c.accumulator.Reset(&env.Env)
 	c.heldBytes = 0
 	if c.seen != nil {
 		c.seen.reset()

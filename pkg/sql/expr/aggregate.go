@@ -1,35 +1,17 @@
 package expr
 
 import (
-	"cmp"
 	"slices"
 
+	"drupe/pkg/pgerror"
 	"drupe/pkg/types"
 	"drupe/pkg/vector"
 )
 
-// AggregateID names an aggregate function.
-type AggregateID uint8
-
-const (
-	aggCount AggregateID = iota
-	aggSum
-	aggAvg
-	aggMin
-	aggMax
-	aggBoolAnd
-	aggBoolOr
-)
-
-var aggregateNames = []string{
-	aggCount: "count", aggSum: "sum", aggAvg: "avg", aggMin: "min", aggMax: "max",
-	aggBoolAnd: "bool_and", aggBoolOr: "bool_or",
-}
-
 // Aggregate is a call of an aggregate function. Distinct and Filter are for the
 // executor to apply.
 type Aggregate struct {
-	Func     AggregateID
+	Func     FuncID
 	Args     []*Expr // none for count(*)
 	Distinct bool
 	Filter   *Expr // may be nil
@@ -71,53 +53,75 @@ func (a Aggregate) Clone() Aggregate {
 //
 // Row i belongs to groups[i], or to group 0 if groups is nil.
 type Accumulator interface {
-	// Reset drops all groups.
-	Reset()
+	// Reset drops all groups. It comes before anything else in each run.
+	Reset(env *Env)
 	// Grow adds empty groups until there are this many.
 	Grow(groups int)
-	// Add takes in rows of the aggregate's arguments.
+	// Add takes in rows of the aggregate's Inputs.
 	Add(groups []int32, rows int, args []*vector.Vector) error
 	// Merge takes in rows that States gave.
 	Merge(groups []int32, rows int, states []*vector.Vector) error
 	// States sets out to the states of the groups in [from, to).
 	States(from, to int, out []*vector.Vector) error
-	// Results sets out to the results of the groups in [from, to).
+	// Results sets out to the results of the groups in [from, to). More rows
+	// may be added afterwards.
 	Results(from, to int, out *vector.Vector) error
+	// Size returns roughly the bytes held, in constant time.
+	Size() int
 }
+
+// aggregation is what the table of functions knows of an aggregate.
+type aggregation struct {
+	accumulate func(a *Aggregate) Accumulator
+	// states gives the columns that pass between stages. It is nil if there can
+	// only be one stage.
+	states     func(a *Aggregate) []types.Type
+	ofNothing  types.Value
+	mindsOrder bool
+	// orderedSet is set if the call ends in WITHIN GROUP, whose keys are the last
+	// arguments of the signature. The accumulator does the sorting.
+	orderedSet bool
+}
+
+// aggregate declares an aggregate that is NULL for no rows.
+func (r *registry) aggregate(name string, args signature, result types.Kind, how aggregation) *function {
+	f := r.add(asAggregate, name, args, result, nil)
+	how.ofNothing = types.Null
+	f.aggregation = &how
+	return f
+}
+
+// ofNothingIs sets an aggregate's result for no rows.
+func (f *function) ofNothingIs(x types.Value) { f.aggregation.ofNothing = x }
+
+// resultAsState suits an aggregate whose state is its result so far.
+func resultAsState(a *Aggregate) []types.Type { return []types.Type{a.Type} }
 
 func (r *registry) declareAggregates() {
-	declare := func(id AggregateID, arg, result types.Kind) {
-		r.add(asAggregate, aggregateNames[id], signature{arg}, result, nil)
-	}
-	declare(aggCount, anyKind, types.Int8)
-	for _, k := range []struct{ arg, sum, avg types.Kind }{
-		{types.Int2, types.Int8, types.Numeric},
-		{types.Int4, types.Int8, types.Numeric},
-		{types.Int8, types.Numeric, types.Numeric},
-		{types.Numeric, types.Numeric, types.Numeric},
-		{types.Float4, types.Float4, types.Float8},
-		{types.Float8, types.Float8, types.Float8},
-		{types.Interval, types.Interval, types.Interval},
-	} {
-		declare(aggSum, k.arg, k.sum)
-		declare(aggAvg, k.arg, k.avg)
-	}
-	for _, k := range slices.Concat(numberKinds, timeKinds, []types.Kind{types.Oid, types.Interval, types.Text, types.Bpchar}) {
-		declare(aggMin, k, k)
-		declare(aggMax, k, k)
-	}
-	declare(aggBoolAnd, types.Bool, types.Bool)
-	declare(aggBoolOr, types.Bool, types.Bool)
+	r.declareSums()
+	r.declareReducers()
+	r.declareAnyValue()
+	r.declareStringAgg()
+	r.declareOrderedSets()
+	r.declareWindowFunctions()
 }
 
-// IsAggregate reports whether a function's name is that of an aggregate.
-func IsAggregate(name string) bool { return slices.Contains(aggregateNames, name) }
+// IsAggregate reports whether a function's name is that of an aggregate. It
+// leaves out rank and its kin, which are aggregates only with WITHIN GROUP.
+func IsAggregate(name string) bool {
+	return len(builtins.overloads[overloadKey{asAggregate, name}]) > 0 && !IsWindowFunction(name)
+}
 
 // Aggregate resolves a call of an aggregate. No arguments means name(*).
 func (t *Typer) Aggregate(name string, args []*Expr) (Aggregate, error) {
-	if name == aggregateNames[aggCount] && len(args) == 0 {
-		return Aggregate{Func: aggCount, Type: types.Int8.Type()}, nil
+	a, err := t.resolveAggregate(name, args)
+	if err == nil && a.how().orderedSet {
+		err = pgerror.New(pgerror.WrongObjectType, "WITHIN GROUP is required for ordered-set aggregate %s", name)
 	}
+	return a, err
+}
+
+func (t *Typer) resolveAggregate(name string, args []*Expr) (Aggregate, error) {
 	id, err := resolveFunction(asAggregate, name, signatureOf(args))
 	if err != nil {
 		return Aggregate{}, err
@@ -126,34 +130,50 @@ func (t *Typer) Aggregate(name string, args []*Expr) (Aggregate, error) {
 	if err != nil {
 		return Aggregate{}, err
 	}
-	return Aggregate{Func: AggregateID(slices.Index(aggregateNames, name)), Args: typed.Args, Type: typed.Type}, nil
+	return Aggregate{Func: id, Args: typed.Args, Type: typed.Type}, nil
 }
 
+func (a Aggregate) how() *aggregation { return builtins.entries[a.Func].aggregation }
+
 // Name returns the function's name.
-func (a Aggregate) Name() string { return aggregateNames[a.Func] }
+func (a Aggregate) Name() string { return builtins.entries[a.Func].name }
+
+// WithinGroup reports whether OrderBy is written as WITHIN GROUP.
+func (a Aggregate) WithinGroup() bool { return a.how().orderedSet }
+
+// Splittable reports whether the aggregate can run in two stages, were it not
+// for Distinct.
+func (a Aggregate) Splittable() bool { return a.how().states != nil && len(a.OrderBy) == 0 }
+
+// MindsOrder reports whether the result depends on the order in which rows come.
+func (a Aggregate) MindsOrder() bool { return a.how().mindsOrder && !a.Distinct }
+
+// OfNothing returns the result for no rows.
+func (a Aggregate) OfNothing() types.Value { return a.how().ofNothing }
 
 // StateTypes returns the columns that pass from the first stage to the second.
-func (a Aggregate) StateTypes() []types.Type {
-	if a.Func == aggAvg {
-		return []types.Type{a.Type, types.Int8.Type()}
+func (a Aggregate) StateTypes() []types.Type { return a.how().states(&a) }
+
+// Inputs returns what an accumulator takes of each row: Args, then the keys of
+// OrderBy.
+func (a Aggregate) Inputs() []*Expr {
+	inputs := slices.Clip(a.Args)
+	for _, key := range a.OrderBy {
+		inputs = append(inputs, key.Expr)
 	}
-	return []types.Type{a.Type}
+	return inputs
 }
 
 // NewAccumulator returns an accumulator with no groups.
 func (a Aggregate) NewAccumulator() Accumulator {
-	switch a.Func {
-	case aggCount:
-		return &counter{}
-	case aggSum:
-		return &reducer{kind: a.Type.Kind}
-	case aggAvg:
-		return &averager{sums: reducer{kind: a.Type.Kind}}
-	case aggMin, aggBoolAnd:
-		return &reducer{kind: a.Type.Kind, keep: Less}
-	default:
-		return &reducer{kind: a.Type.Kind, keep: Greater}
+	how := a.how()
+	inner := how.accumulate(&a)
+	// PostgreSQL finds distinct values by sorting, and queries rely on that order.
+	byArgs := a.Distinct && how.mindsOrder
+	if how.orderedSet || len(a.OrderBy) == 0 && !byArgs {
+		return inner
 	}
+	return newSorted(&a, inner, byArgs)
 }
 
 // grown returns s with zeros added until it has n elements.
@@ -166,97 +186,17 @@ func groupOf(groups []int32, row int) int32 {
 	return groups[row]
 }
 
-// counter is count.
-type counter struct{ counts []int64 }
-
-func (c *counter) Reset()          { c.counts = c.counts[:0] }
-func (c *counter) Grow(groups int) { c.counts = grown(c.counts, groups) }
-
-func (c *counter) Add(groups []int32, rows int, args []*vector.Vector) error {
-	counts := c.counts
-	switch {
-	case len(args) > 0 && len(args[0].Nulls) > 0:
-		for i, null := range args[0].Nulls[:rows] {
-			counts[groupOf(groups, i)] += int64(bit(!null))
-		}
-	case groups != nil:
-		for _, g := range groups[:rows] {
-			counts[g]++
-		}
-	case rows > 0:
-		counts[0] += int64(rows)
-	}
-	return nil
-}
-
-func (c *counter) Merge(groups []int32, rows int, states []*vector.Vector) error {
-	for i, n := range states[0].Ints[:rows] {
-		c.counts[groupOf(groups, i)] += n
-	}
-	return nil
-}
-
-func (c *counter) States(from, to int, out []*vector.Vector) error {
-	return c.Results(from, to, out[0])
-}
-
-func (c *counter) Results(from, to int, out *vector.Vector) error {
-	out.Resize(types.Int8, to-from)
-	copy(out.Ints, c.counts[from:to])
-	return nil
-}
-
-// averager is avg: a sum and a count.
-type averager struct {
-	sums   reducer
-	counts counter
-}
-
-func (a *averager) Reset() {
-	a.sums.Reset()
-	a.counts.Reset()
-}
-
-func (a *averager) Grow(groups int) {
-	a.sums.Grow(groups)
-	a.counts.Grow(groups)
-}
-
-func (a *averager) Add(groups []int32, rows int, args []*vector.Vector) error {
-	return cmp.Or(a.sums.Add(groups, rows, args), a.counts.Add(groups, rows, args))
-}
-
-func (a *averager) Merge(groups []int32, rows int, states []*vector.Vector) error {
-	return cmp.Or(a.sums.Merge(groups, rows, states), a.counts.Merge(groups, rows, states[1:]))
-}
-
-func (a *averager) States(from, to int, out []*vector.Vector) error {
-	return cmp.Or(a.sums.States(from, to, out), a.counts.States(from, to, out[1:]))
-}
-
-func (a *averager) Results(from, to int, out *vector.Vector) error {
-	out.Reset(a.sums.kind)
+// fillResults sets out to the result of each group in [from, to).
+func fillResults(out *vector.Vector, kind types.Kind, from, to int, result func(g int) (types.Value, error)) error {
+	out.Reset(kind)
 	for g := from; g < to; g++ {
-		x, err := a.sums.result(g)
-		if err == nil && !x.Null {
-			x, err = mean(a.sums.kind, x, a.counts.counts[g])
-		}
+		x, err := result(g)
 		if err != nil {
 			return err
 		}
-		out.Append(x)
+		if err := appendBounded(out, x); err != nil {
+			return err
+		}
 	}
 	return nil
-}
-
-func mean(kind types.Kind, sum types.Value, count int64) (types.Value, error) {
-	switch kind {
-	case types.Numeric:
-		return types.DivNumeric(sum, types.IntValue(count))
-	case types.Interval:
-		d, err := types.DurationOf(sum).Div(float64(count))
-		return d.Value(), err
-	default:
-		return types.Value{Float: sum.Float / float64(count)}, nil
-	}
 }

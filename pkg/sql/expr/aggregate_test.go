@@ -26,7 +26,7 @@ func inTwoStages(a Aggregate, groups int, parts ...*vector.Vector) (*vector.Vect
 	partial, final, states := a.NewAccumulator(), a.NewAccumulator(), vector.NewBatch(a.StateTypes()).Columns
 	final.Grow(groups)
 	for _, part := range parts {
-		partial.Reset()
+		partial.Reset(nil)
 		partial.Grow(groups)
 		if err := partial.Add(groupsOf(part.Len()), part.Len(), []*vector.Vector{part}); err != nil {
 			return nil, err

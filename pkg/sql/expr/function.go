@@ -25,6 +25,7 @@ const (
 	asSpecial                 // NULLIF(a, b)
 	asCast                    // a::text
 	asAggregate               // sum(a), which has no body
+	asWindow                  // rank() OVER (), which has none either
 )
 
 // anyKind stands for an argument of any kind, or a result that the Typer picks.
@@ -50,6 +51,8 @@ type function struct {
 	result types.Kind
 	body   body
 	kernel kernel
+
+	aggregation *aggregation // of an aggregate
 
 	volatility Volatility
 	variadic   bool // takes one or more of its only argument

@@ -7,6 +7,25 @@ import (
 	"drupe/pkg/vector"
 )
 
+func (r *registry) declareReducers() {
+	for _, k := range slices.Concat(numberKinds, timeKinds, []types.Kind{types.Oid, types.Interval, types.Text, types.Bpchar}) {
+		r.aggregate("min", signature{k}, k, reducing(Less))
+		r.aggregate("max", signature{k}, k, reducing(Greater))
+	}
+	r.aggregate("bool_and", signature{types.Bool}, types.Bool, reducing(Less))
+	r.aggregate("every", signature{types.Bool}, types.Bool, reducing(Less))
+	r.aggregate("bool_or", signature{types.Bool}, types.Bool, reducing(Greater))
+}
+
+func reducing(keep Comparison) aggregation {
+	return aggregation{states: resultAsState, accumulate: func(a *Aggregate) Accumulator {
+		return &reducer{kind: a.Type.Kind, keep: keep}
+	}}
+}
+
+// valueBytes is the size of a types.Value, apart from its bytes.
+const valueBytes = 48
+
 // reducer is sum, min or max: an aggregate whose state is its result so far.
 //
 // A group's result is in two parts, either of which may be absent. The machine
@@ -22,10 +41,14 @@ type reducer struct {
 	scale   int16 // of ints, fixed by the first value
 	scaled  bool
 
-	boxed []types.Value // no longer than the last group that needs it
+	boxed      []types.Value // no longer than the last group that needs it
+	boxedBytes int
 }
 
-func (r *reducer) Reset() {
+func (r *reducer) Size() int { return 9*len(r.present) + valueBytes*len(r.boxed) + r.boxedBytes }
+
+func (r *reducer) Reset(*Env) {
+	r.boxedBytes = 0
 	r.present, r.ints, r.floats, r.boxed, r.scaled = r.present[:0], r.ints[:0], r.floats[:0], nil, false
 }
 
@@ -169,6 +192,7 @@ func (r *reducer) box(g int32, x types.Value) error {
 	x, err := r.combine(was, x)
 	x.Bytes = append(was.Bytes[:0], x.Bytes...)
 	r.boxed[g] = x
+	r.boxedBytes += cap(x.Bytes) - cap(was.Bytes)
 	return err
 }
 
@@ -214,15 +238,5 @@ func (r *reducer) States(from, to int, out []*vector.Vector) error {
 }
 
 func (r *reducer) Results(from, to int, out *vector.Vector) error {
-	out.Reset(r.kind)
-	for g := from; g < to; g++ {
-		x, err := r.result(g)
-		if err != nil {
-			return err
-		}
-		if err := appendBounded(out, x); err != nil {
-			return err
-		}
-	}
-	return nil
+	return fillResults(out, r.kind, from, to, r.result)
 }
