@@ -1,178 +1,155 @@
 package types
 
-// An integer[] has one dimension, which starts at 1. Its Bytes are five for each
-// element, spelled so that arrays sort bytewise: whether it is NULL, and then
-// the integer, big-endian, with its sign flipped.
+// An array's Bytes are the list of its elements, last subscript fastest, then
+// the bounds of each dimension, then the number of dimensions. An empty array
+// has no dimensions and no bytes.
 
 import (
-	"encoding/binary"
 	"iter"
 	"math"
-	"strconv"
 
 	"drupe/pkg/pgerror"
 )
 
-const elementSize = 5
+// MaxDimensions is the most that an array may have.
+const MaxDimensions = 6
 
-// AppendElement adds an integer, or NULL, to the Bytes of an array.
-func AppendElement(array []byte, v Value) []byte {
-	if v.Null {
-		return append(array, 1, 0, 0, 0, 0)
-	}
-	return binary.BigEndian.AppendUint32(append(array, 0), uint32(v.Int)^1<<31)
+// MaxBytes bounds an array or a JSON value that is built from others.
+const MaxBytes = 256 << 20
+
+// maxElements is as many as fit in MaxBytes if all are NULL.
+const maxElements = MaxBytes / endSize
+
+// Dimension is the range of one subscript.
+type Dimension struct{ Lower, Len int32 }
+
+// Upper returns the last subscript.
+func (d Dimension) Upper() int32 { return d.Lower + d.Len - 1 }
+
+// Array reads an array.
+type Array struct {
+	Element Kind
+	// Rank counts the dimensions.
+	Rank       int
+	dimensions [MaxDimensions]Dimension
+	elements   list
 }
 
-// Cardinality counts an array's elements.
-func Cardinality(array Value) int { return len(array.Bytes) / elementSize }
+// ArrayOf opens a value of an array kind. NULL reads as empty.
+func ArrayOf(k Kind, v Value) Array {
+	a := Array{Element: k.Element()}
+	if len(v.Bytes) == 0 {
+		return a
+	}
+	b, n := v.Bytes[:len(v.Bytes)-1], 1
+	a.Rank = int(v.Bytes[len(b)])
+	for i := a.Rank - 1; i >= 0; i-- {
+		d := &a.dimensions[i]
+		b, d.Len = lastWord(b)
+		b, d.Lower = lastWord(b)
+		n *= int(d.Len)
+	}
+	a.elements = listOf(b, n)
+	return a
+}
 
-// Elements gives an array's elements in order.
-func Elements(array Value) iter.Seq[Value] {
+// Dimensions returns the bounds of each dimension, outermost first.
+func (a *Array) Dimensions() []Dimension { return a.dimensions[:a.Rank] }
+
+// Len counts the elements in all dimensions.
+func (a *Array) Len() int { return a.elements.len() }
+
+// At returns element i of all, counting from zero.
+func (a *Array) At(i int) Value { return a.elements.at(i, a.Element) }
+
+// All gives the elements in order.
+func (a Array) All() iter.Seq[Value] {
 	return func(yield func(Value) bool) {
-		for b := array.Bytes; len(b) >= elementSize; b = b[elementSize:] {
-			v := Null
-			if b[0] == 0 {
-				v = IntValue(int32(binary.BigEndian.Uint32(b[1:]) ^ 1<<31))
-			}
-			if !yield(v) {
-				return
-			}
+		for i := 0; i < a.Len() && yield(a.At(i)); i++ {
 		}
 	}
 }
 
-func appendArray(dst []byte, array Value) []byte {
-	dst = append(dst, '{')
-	for v := range Elements(array) {
-		if dst[len(dst)-1] != '{' {
-			dst = append(dst, ',')
-		}
-		if v.Null {
-			dst = append(dst, "NULL"...)
-		} else {
-			dst = strconv.AppendInt(dst, v.Int, 10)
-		}
+// AddElements appends all of an array's elements.
+func (b *Builder) AddElements(a *Array) {
+	for i := range a.Len() {
+		b.Add(a.Element, a.At(i))
 	}
-	return append(dst, '}')
 }
 
-func manyDimensions() error { return pgerror.Unsupported("an array of more than one dimension") }
-
-func arrayBounds() error { return pgerror.Unsupported("an array with bounds of its own") }
-
-func parseArray(text []byte, _ *Style, _ *[]byte) (array Value, err error) {
-	malformed := func(detail string, args ...any) (Value, error) {
-		return Value{}, pgerror.New(pgerror.InvalidTextRepresentation, `malformed array literal: "%s"`, text).WithDetail(detail, args...)
-	}
-	s := scanner(trimSpace(text))
+// Array returns the array of the values that were added, which must be as many
+// as the dimensions hold. With none given it has one, which starts at 1.
+func (b *Builder) Array(dimensions ...Dimension) (Value, error) {
 	switch {
-	case s.peek() == '[':
-		return Value{}, arrayBounds()
-	case !s.skip('{'):
-		return malformed(`Array value must start with "{" or dimension information.`)
+	case b.Len() == 0:
+		return Value{}, nil
+	case b.Size() > MaxBytes:
+		return Value{}, ArrayTooBig()
+	case len(dimensions) == 0:
+		dimensions = []Dimension{{1, int32(b.Len())}}
 	}
-	s.span(isSpace)
-	for more := !s.skip('}'); more; more = !s.skip('}') && s.skip(',') {
-		element, plain := s.arrayElement()
-		switch {
-		case s.done():
-			return malformed("Unexpected end of input.")
-		case s.peek() == '{' && len(element) == 0:
-			return Value{}, manyDimensions()
-		case s.peek() == '{' || plain && len(element) == 0:
-			return malformed(`Unexpected "%c" character.`, s.peek())
+	if _, err := CountElements(dimensions); err != nil {
+		return Value{}, err
+	}
+	words := make([]int32, 0, 2*MaxDimensions)
+	for _, d := range dimensions {
+		words = append(words, d.Lower, d.Len)
+	}
+	b.data = append(b.seal(words...).Bytes, byte(len(dimensions)))
+	return Value{Bytes: b.data}, nil
+}
+
+// CountElements checks that an array can have the dimensions, and returns how
+// many elements they hold.
+func CountElements(dimensions []Dimension) (int, error) {
+	if err := CheckRank(len(dimensions)); err != nil {
+		return 0, err
+	}
+	n := min(1, len(dimensions))
+	for _, d := range dimensions {
+		if n *= int(d.Len); d.Len < 0 || n > maxElements {
+			return 0, ArrayTooBig()
 		}
-		v := Null
-		if word := scanner(element); !plain || !word.is("null") {
-			if v, err = parseInt(Int4, element); err != nil {
+		if int64(d.Lower)+int64(d.Len) > math.MaxInt32 {
+			return 0, pgerror.New(pgerror.ProgramLimitExceeded, "array lower bound is too large: %d", d.Lower)
+		}
+	}
+	return n, nil
+}
+
+// CheckRank refuses more dimensions than an array may have.
+func CheckRank(rank int) error {
+	if rank > MaxDimensions {
+		return pgerror.New(pgerror.ProgramLimitExceeded,
+			"number of array dimensions (%d) exceeds the maximum allowed (%d)", rank, MaxDimensions)
+	}
+	return nil
+}
+
+// ArrayTooBig is the error for an array beyond MaxBytes.
+func ArrayTooBig() error {
+	return pgerror.New(pgerror.ProgramLimitExceeded, "array size exceeds the maximum allowed (%d)", MaxBytes)
+}
+
+// Map returns the array of the same shape whose elements, of kind to, f makes
+// from those of a that are not NULL.
+func (b *Builder) Map(a *Array, to Kind, f func(Value) (Value, error)) (_ Value, err error) {
+	b.Reset()
+	for i := range a.Len() {
+		v := a.At(i)
+		if !v.Null {
+			if v, err = f(v); err != nil {
 				return Value{}, err
 			}
 		}
-		array.Bytes = AppendElement(array.Bytes, v)
+		if b.Add(to, v); b.Size() > MaxBytes {
+			break
+		}
 	}
-	if !s.done() {
-		return malformed("Junk after closing right brace.")
-	}
-	return array, nil
+	return b.Array(a.Dimensions()...)
 }
 
-// arrayElement reads up to a comma or a brace. A plain element has no quotes or escapes.
-func (s *scanner) arrayElement() (element []byte, plain bool) {
-	plain = true
-	for quoted := false; !s.done(); s.advance(1) {
-		switch c := s.peek(); {
-		case c == '"':
-			quoted, plain = !quoted, false
-		case c == '\\' && len(*s) > 1:
-			s.advance(1)
-			element, plain = append(element, s.peek()), false
-		case !quoted && (c == ',' || c == '{' || c == '}'):
-			return trimSpace(element), plain
-		default:
-			element = append(element, c)
-		}
-	}
-	return nil, plain
-}
-
-// appendBinaryArray appends words of 32 bits: the number of dimensions, whether
-// there are NULLs, the elements' type, each dimension's length and lower bound,
-// and each element after its size.
-func appendBinaryArray(dst []byte, array Value) []byte {
-	word := binary.BigEndian.AppendUint32
-	count, hasNulls := uint32(Cardinality(array)), len(dst)+7
-	if dst = word(word(word(dst, min(count, 1)), 0), uint32(Int4.OID())); count > 0 {
-		dst = word(word(dst, count), 1)
-	}
-	for v := range Elements(array) {
-		if v.Null {
-			dst[hasNulls] = 1
-			dst = word(dst, math.MaxUint32)
-		} else {
-			dst = word(word(dst, 4), uint32(v.Int))
-		}
-	}
-	return dst
-}
-
-func parseBinaryArray(b []byte) (array Value, err error) {
-	word := func() (n int32) {
-		if len(b) < 4 {
-			err = checkSize(b, 4)
-			return 0
-		}
-		n, b = int32(binary.BigEndian.Uint32(b)), b[4:]
-		return n
-	}
-	dimensions, flags, element, count, lower := word(), word(), OID(word()), int32(0), int32(1)
-	if dimensions == 1 {
-		count, lower = word(), word()
-	}
-	switch {
-	case err != nil:
-		return Value{}, err
-	case dimensions < 0 || count < 0 || flags&^1 != 0:
-		return Value{}, pgerror.New(pgerror.InvalidBinaryRepresentation, "invalid array header")
-	case element != Int4.OID():
-		return Value{}, pgerror.New(pgerror.DatatypeMismatch,
-			"binary data has array element type %d instead of expected %d (%s)", element, Int4.OID(), Int4)
-	case dimensions > 1:
-		return Value{}, manyDimensions()
-	case lower != 1 && count > 0:
-		return Value{}, arrayBounds()
-	}
-	for i := range count {
-		v, size := Null, word()
-		if size == 4 {
-			v = IntValue(word())
-		}
-		if err != nil {
-			return Value{}, err
-		}
-		if size != 4 && size != -1 {
-			return Value{}, pgerror.New(pgerror.InvalidBinaryRepresentation, "improper binary format in array element %d", i+1)
-		}
-		array.Bytes = AppendElement(array.Bytes, v)
-	}
-	return array, checkSize(b, 0)
+func fitArray(t Type, array Value, explicit bool, scratch *[]byte) (Value, error) {
+	a := ArrayOf(t.Kind, array)
+	return new(Builder).Map(&a, a.Element, func(v Value) (Value, error) { return Fit(t.Element(), v, explicit, scratch) })
 }

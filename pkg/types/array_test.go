@@ -10,7 +10,7 @@ import (
 )
 
 func TestArraysInOrder(t *testing.T) {
-	const k = types.Int4Array
+	k := types.Int4.Array()
 	var last types.Value
 	for i, c := range []struct{ in, out, binary string }{
 		{" { } ", "{}", "000000000000000000000017"},
@@ -28,7 +28,7 @@ func TestArraysInOrder(t *testing.T) {
 			t.Errorf("%s comes back as %v, %v", c.in, back, err)
 		}
 		for size := range binary {
-			if _, err := types.ParseBinary(k.Type(), binary[:size]); !pgerror.Is(err, pgerror.ProtocolViolation) {
+			if _, err := types.ParseBinary(k.Type(), binary[:size]); !pgerror.Is(err, pgerror.ProtocolViolation) && !pgerror.Is(err, pgerror.InvalidBinaryRepresentation) {
 				t.Errorf("%d bytes of %s give %v", size, c.in, err)
 			}
 		}
@@ -43,10 +43,10 @@ func TestBadArrays(t *testing.T) {
 	for code, texts := range map[pgerror.Code][]string{
 		pgerror.InvalidTextRepresentation: {"", "1", "{", "{1", "{1,", "{1,}", "{,1}", "{1}}", "{1} 2", "{1 2}", `{"null"}`, `{"1}`, `{1\`, "{1{"},
 		pgerror.NumericValueOutOfRange:    {"{2147483648}"},
-		pgerror.FeatureNotSupported:       {"{{1}}", "[0:0]={1}"},
+		pgerror.ProgramLimitExceeded:      {"{{{{{{{1}}}}}}}", "[2147483647:2147483647]={1}"},
 	} {
 		for _, text := range texts {
-			if _, err := types.Parse(types.Int4Array.Type(), []byte(text), nil, nil); !pgerror.Is(err, code) {
+			if _, err := types.Parse(types.Int4.Array().Type(), []byte(text), nil, nil); !pgerror.Is(err, code) {
 				t.Errorf("%s gives %v, not %s", text, err, code)
 			}
 		}

@@ -26,18 +26,23 @@ func AppendBinary(dst []byte, k Kind, v Value) []byte {
 		return binary.BigEndian.AppendUint64(dst, math.Float64bits(v.Float))
 	case Numeric:
 		return appendBinaryNumeric(dst, v)
-	case Int4Array:
-		return appendBinaryArray(dst, v)
+	case Record:
+		return appendBinaryRecord(dst, FieldsOf(v))
 	case Regclass:
 		return append(dst, v.Bytes[:oidSize]...)
-	default:
-		return append(dst, v.Bytes...)
 	}
+	if k.IsArray() {
+		return appendBinaryArray(dst, ArrayOf(k, v), k.Element().OID())
+	}
+	return append(dst, v.Bytes...)
 }
 
 // ParseBinary reads and validates a value in the protocol's binary format,
 // applying the modifier as an assignment does. The result's Bytes may lie in b.
 func ParseBinary(t Type, b []byte) (Value, error) {
+	if t.Kind.IsArray() {
+		return parseBinaryArray(t.Element(), b)
+	}
 	v, err := parseBinary(t.Kind, b)
 	if err != nil {
 		return Value{}, err
@@ -49,8 +54,8 @@ func parseBinary(k Kind, b []byte) (Value, error) {
 	switch k {
 	case Numeric:
 		return parseBinaryNumeric(b)
-	case Int4Array:
-		return parseBinaryArray(b)
+	case Record:
+		return recordInput()
 	case Regclass:
 		return regclassInput()
 	case Bytea:

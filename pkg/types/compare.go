@@ -23,6 +23,8 @@ func Compare(k Kind, a, b Value) int {
 		return cmp.Compare(a.Int, b.Int)
 	case k.Form() == Floats:
 		return compareFloats(a.Float, b.Float)
+	case k.isComposite():
+		return compareComposites(k, a, b)
 	}
 	return bytes.Compare(a.Bytes, b.Bytes)
 }
@@ -46,6 +48,8 @@ func AppendKey(dst []byte, k Kind, v Value) []byte {
 		return binary.LittleEndian.AppendUint64(dst, uint64(v.Int))
 	case k.Form() == Floats:
 		return binary.LittleEndian.AppendUint64(dst, canonicalBits(v.Float))
+	case k.isComposite():
+		return appendOrderedComposite(dst, k, v)
 	}
 	return appendCounted(dst, v.Bytes)
 }

@@ -29,6 +29,8 @@ func Hash(k Kind, v Value) uint32 {
 		return hashInt(int64(int8(v.Int)))
 	case k.Form() == Ints:
 		return hashInt(v.Int)
+	case k.isComposite():
+		return hashComposite(k, v)
 	case k.Form() == Bytes:
 		return hashBytes(v.Bytes)
 	case v.Float == 0:

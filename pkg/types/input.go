@@ -1,5 +1,7 @@
 package types
 
+import "drupe/pkg/pgerror"
+
 // Parser reads a value from text that has passed ValidateText. The result's
 // Bytes may lie in text or in *scratch, which is overwritten and may be nil.
 type Parser func(text []byte, style *Style, scratch *[]byte) (Value, error)
@@ -7,6 +9,9 @@ type Parser func(text []byte, style *Style, scratch *[]byte) (Value, error)
 // Parse reads a value of type t, applying the modifier as an assignment does.
 // Parser describes the arguments.
 func Parse(t Type, text []byte, style *Style, scratch *[]byte) (Value, error) {
+	if t.Kind.IsArray() {
+		return parseArray(t, text, style, scratch)
+	}
 	if t.Kind == Interval {
 		// The modifier also says what a bare number means.
 		return parseInterval(t, text, scratch)
@@ -21,6 +26,7 @@ func Parse(t Type, text []byte, style *Style, scratch *[]byte) (Value, error) {
 // ParserFor returns Parse for one type, with the choices made in advance.
 func ParserFor(t Type) Parser {
 	switch {
+	case t.Kind.IsArray():
 	case t.Mod == 0:
 		return parsers[t.Kind]
 	case t.Kind == Varchar || t.Kind == Bpchar:
@@ -60,8 +66,9 @@ var parsers = [...]Parser{
 	Date:    parseDate,
 	Char:    parseChar,
 
-	Int4Array: parseArray,
-	Regclass:  func([]byte, *Style, *[]byte) (Value, error) { return regclassInput() },
+	Record:   func([]byte, *Style, *[]byte) (Value, error) { return recordInput() },
+	JSON:     func([]byte, *Style, *[]byte) (Value, error) { return Value{}, pgerror.Unsupported("type json") },
+	Regclass: func([]byte, *Style, *[]byte) (Value, error) { return regclassInput() },
 
 	Bool:    func(b []byte, _ *Style, _ *[]byte) (Value, error) { return parseBool(b) },
 	Int2:    func(b []byte, _ *Style, _ *[]byte) (Value, error) { return parseInt(Int2, b) },
@@ -92,6 +99,9 @@ func parseString(text []byte, _ *Style, _ *[]byte) (Value, error) { return Value
 func Fit(t Type, v Value, explicit bool, scratch *[]byte) (Value, error) {
 	if t.Mod == 0 || v.Null {
 		return v, nil
+	}
+	if t.Kind.IsArray() {
+		return fitArray(t, v, explicit, scratch)
 	}
 	switch t.Kind {
 	case Varchar, Bpchar:

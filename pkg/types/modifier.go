@@ -68,6 +68,9 @@ func (t Type) fieldsAndPrecision() (fieldMask, int) {
 
 // String returns t as format_type does.
 func (t Type) String() string {
+	if t.Kind.IsArray() {
+		return t.Element().String() + "[]"
+	}
 	if t.Mod == 0 {
 		if t.Kind == Bpchar {
 			return t.Kind.Name() // a bare "character" would mean character(1)
@@ -184,6 +187,8 @@ func Widens(from, to Type, style *Style) bool {
 		return true
 	case from.Mod == 0 || to.Mod < from.Mod:
 		return false
+	case to.Kind.IsArray():
+		return Widens(from.Element(), to.Element(), style)
 	case to.Kind == Numeric:
 		_, fromScale := from.precisionAndScale()
 		_, toScale := to.precisionAndScale()

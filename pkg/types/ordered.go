@@ -29,6 +29,8 @@ func AppendOrdered(dst []byte, k Kind, v Value) []byte {
 		// Flip the sign, and all else too if it was set.
 		b := canonicalBits(v.Float)
 		return binary.BigEndian.AppendUint64(dst, b^(uint64(int64(b)>>63)|1<<63))
+	case k.isComposite():
+		return appendOrderedComposite(dst, k, v)
 	}
 	return appendOrderedBytes(dst, v.Bytes)
 }

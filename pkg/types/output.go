@@ -33,11 +33,13 @@ func Append(dst []byte, k Kind, v Value, style *Style) []byte {
 		return appendTimestamp(dst, v.Int, style.zone())
 	case Interval:
 		return appendInterval(dst, DurationOf(v))
-	case Int4Array:
-		return appendArray(dst, v)
+	case Record:
+		return appendRecord(dst, FieldsOf(v), style)
 	case Regclass:
 		return appendRegclass(dst, v)
-	default:
-		return append(dst, v.Bytes...)
 	}
+	if k.IsArray() {
+		return appendArray(dst, ArrayOf(k, v), style)
+	}
+	return append(dst, v.Bytes...)
 }

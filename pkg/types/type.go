@@ -28,14 +28,28 @@ const (
 	Oid                     // Int
 	Xid                     // Int
 	Void                    // Bytes: none
-	Int4Array               // Bytes: see AppendElement
+	Record                  // Bytes: see Fields
+	JSON                    // Bytes: the text as it was given
 	Regclass                // Bytes: see RegclassValue
 	Time                    // Int: microseconds since midnight, up to 24:00
 	Timetz                  // Int: see ZonedTime
 	Char                    // Int: 0 to 255
 
-	Kinds // counts them
+	Kinds // counts them, but not their arrays
 )
+
+// arrayBit makes a kind the array of another. Its Bytes: see Array.
+const arrayBit Kind = 64
+
+// Array returns the kind of an array of k, in any number of dimensions. So the
+// array of an array is itself.
+func (k Kind) Array() Kind { return k | arrayBit }
+
+// IsArray reports whether k is an array.
+func (k Kind) IsArray() bool { return k&^(arrayBit-1) == arrayBit }
+
+// Element returns the kind of an array's elements. Any other kind gives itself.
+func (k Kind) Element() Kind { return k &^ arrayBit }
 
 // Form is the machine type that holds values.
 type Form uint8
@@ -59,15 +73,30 @@ func (k Kind) Form() Form {
 	}
 }
 
-// Type is a kind with its modifier, such as numeric(10,2).
+// Type is a kind with its modifier, such as numeric(10,2). All but the
+// Kind of an array describes its elements.
 type Type struct {
 	Kind Kind
 	// Mod is PostgreSQL's typmod plus one, so that zero means none.
 	Mod int32
+	// Shape holds the names and types of a record's fields, if they are known.
+	Shape string
 }
 
 // Type returns k without a modifier.
 func (k Kind) Type() Type { return Type{Kind: k} }
+
+// Array returns the type of an array of t.
+func (t Type) Array() Type {
+	t.Kind = t.Kind.Array()
+	return t
+}
+
+// Element returns the type of an array's elements. Any other type gives itself.
+func (t Type) Element() Type {
+	t.Kind = t.Kind.Element()
+	return t
+}
 
 // Typmod returns the modifier as PostgreSQL's protocol gives it.
 func (t Type) Typmod() int32 { return t.Mod - 1 }

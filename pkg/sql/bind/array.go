@@ -30,5 +30,5 @@ func arrayType(element types.Type, offset int32) (types.Type, error) {
 	if element.Kind != types.Int4 {
 		return types.Type{}, unsupported(offset, "an array of %s", element.Kind)
 	}
-	return types.Int4Array.Type(), nil
+	return types.Int4.Array().Type(), nil
 }

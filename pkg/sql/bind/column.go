@@ -73,7 +73,7 @@ func checkColumnType(c table.Column, n *pg.ColumnDef) error {
 	switch k := c.Type.Kind; {
 	case k == types.Unknown || k == types.Void:
 		return pgerror.New(pgerror.InvalidTableDefinition, `column "%s" has pseudo-type %s`, c.Name, k)
-	case k == types.Int4Array || k == types.Regclass:
+	case k == types.Int4.Array() || k == types.Regclass:
 		return unsupported(n.TypeName.Location, "a column of type %s", k)
 	case n.CollClause != nil:
 		return checkCollation(n.CollClause, k)

@@ -182,7 +182,7 @@ func (s *scope) cast(n *pg.TypeCast) (*expr.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	if array := n.Arg.GetAArrayExpr(); array != nil && to.Kind == types.Int4Array {
+	if array := n.Arg.GetAArrayExpr(); array != nil && to.Kind == types.Int4.Array() {
 		return s.array(array, true)
 	}
 	offset := n.Location

@@ -15,20 +15,21 @@ const (
 )
 
 func (r *registry) declareArrays() {
-	const array, integer = types.Int4Array, types.Int4
+	array, integer := types.Int4.Array(), types.Int4
 	r.add(asSpecial, "ARRAY", nil, array, func(c *call, elements []types.Value) (types.Value, error) {
-		b := c.buf[:0]
+		b := c.builder()
 		for _, v := range elements {
-			b = types.AppendElement(b, v)
+			b.Add(integer, v)
 		}
-		return c.keep(b)
+		return b.Array()
 	}).onNulls()
 	r.function("cardinality", signature{array}, integer, func(_ *call, a []types.Value) (types.Value, error) {
-		return types.IntValue(types.Cardinality(a[0])), nil
+		x := types.ArrayOf(array, a[0])
+		return types.IntValue(x.Len()), nil
 	})
 	r.function("array_length", signature{array, integer}, integer, func(_ *call, a []types.Value) (types.Value, error) {
-		if n := types.Cardinality(a[0]); n > 0 && a[1].Int == 1 {
-			return types.IntValue(n), nil
+		if x := types.ArrayOf(array, a[0]); a[1].Int >= 1 && int(a[1].Int) <= x.Rank {
+			return types.IntValue(x.Dimensions()[a[1].Int-1].Len), nil
 		}
 		return types.Null, nil
 	})
@@ -46,7 +47,7 @@ func quantify(op Comparison, q Quantifier) body {
 			return types.Null, nil
 		}
 		result := types.BoolValue(q == All)
-		for v := range types.Elements(a[1]) {
+		for v := range types.ArrayOf(types.Int4.Array(), a[1]).All() {
 			if a[0].Null || v.Null {
 				result = types.Null
 			} else if op.test(types.Int8, a[0], v) == decisive {
@@ -66,7 +67,7 @@ func unsupportedArray(element types.Kind) error {
 func (t *Typer) Array(cast bool, elements ...*Expr) (array *Expr, err error) {
 	switch {
 	case len(elements) == 0 && cast:
-		return NewConst(types.Int4Array.Type(), types.Value{}), nil
+		return NewConst(types.Int4.Array().Type(), types.Value{}), nil
 	case len(elements) == 0:
 		return nil, pgerror.New(pgerror.IndeterminateDatatype, "cannot determine type of empty array").
 			WithHint("Explicitly cast to the desired type, for example ARRAY[]::integer[].")
@@ -80,14 +81,14 @@ func (t *Typer) Array(cast bool, elements ...*Expr) (array *Expr, err error) {
 		}
 	}
 	for i, e := range elements {
-		if e.Type.Kind == types.Int4Array {
-			return nil, unsupportedArray(types.Int4Array)
+		if e.Type.Kind == types.Int4.Array() {
+			return nil, unsupportedArray(types.Int4.Array())
 		}
 		if elements[i], err = t.Cast(e, types.Int4.Type(), Explicit); err != nil {
 			return nil, err
 		}
 	}
-	return newCall(builtins.only(asSpecial, "ARRAY"), types.Int4Array.Type(), elements...), nil
+	return newCall(builtins.only(asSpecial, "ARRAY"), types.Int4.Array().Type(), elements...), nil
 }
 
 // Quantified builds subject operator ANY (array), or the same with ALL.
@@ -95,7 +96,7 @@ func (t *Typer) Quantified(operator string, q Quantifier, subject, array *Expr) 
 	element := types.Int4
 	if array.Type.Kind == types.Unknown {
 		element = types.Unknown
-	} else if array.Type.Kind != types.Int4Array {
+	} else if array.Type.Kind != types.Int4.Array() {
 		return nil, pgerror.New(pgerror.WrongObjectType, "op ANY/ALL (array) requires array on right side")
 	}
 	id, err := resolveOperator(operator, signature{subject.Type.Kind, element})

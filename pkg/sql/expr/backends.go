@@ -14,8 +14,8 @@ func (r *registry) declareBackends() {
 	declare := func(name string, args signature, result types.Kind, b body) {
 		r.function(name, args, result, b).is(Volatile).inSession()
 	}
-	declare("pg_blocking_pids", signature{pid}, types.Int4Array, blockingPIDs)
-	declare("pg_isolation_test_session_is_blocked", signature{pid, types.Int4Array}, types.Bool, isBlockedBy)
+	declare("pg_blocking_pids", signature{pid}, types.Int4.Array(), blockingPIDs)
+	declare("pg_isolation_test_session_is_blocked", signature{pid, types.Int4.Array()}, types.Bool, isBlockedBy)
 	declare("pg_cancel_backend", signature{pid}, types.Bool, func(c *call, a []types.Value) (types.Value, error) {
 		return types.BoolValue(c.env.Session.CancelBackend(int32(a[0].Int))), nil
 	})
@@ -23,18 +23,22 @@ func (r *registry) declareBackends() {
 	declare("pg_terminate_backend", signature{pid, types.Int8}, types.Bool, terminateBackend)
 }
 
-func blockingPIDs(c *call, a []types.Value) (array types.Value, err error) {
+func blockingPIDs(c *call, a []types.Value) (types.Value, error) {
 	blockers, err := c.env.Session.Blockers(c.env.Context, int32(a[0].Int))
-	for _, pid := range blockers {
-		array.Bytes = types.AppendElement(array.Bytes, types.IntValue(pid))
+	if err != nil {
+		return types.Null, err
 	}
-	return array, err
+	b := c.builder()
+	for _, pid := range blockers {
+		b.Add(types.Int4, types.IntValue(pid))
+	}
+	return b.Array()
 }
 
 func isBlockedBy(c *call, a []types.Value) (types.Value, error) {
 	blockers, err := c.env.Session.Blockers(c.env.Context, int32(a[0].Int))
 	blocked := false
-	for pid := range types.Elements(a[1]) {
+	for pid := range types.ArrayOf(c.kind(1), a[1]).All() {
 		if pid.Null {
 			return types.Null, pgerror.New(pgerror.NullValueNotAllowed, "array must not contain nulls")
 		}

@@ -42,8 +42,12 @@ func valuesOf(t *rapid.T, kind types.Kind) *rapid.Generator[types.Value] {
 			return types.Value{Bytes: slices.Repeat([]byte{byte(n)}, 16)}
 		case kind == types.Regclass:
 			return types.RegclassValue(types.OID(n), "")
-		case kind == types.Int4Array:
-			return types.Value{Bytes: types.AppendElement(nil, types.IntValue(n))}
+		case kind.IsArray():
+			var b types.Builder
+			for _, x := range rapid.SliceOfN(values(t, kind.Element()), 0, 3).Draw(t, "elements") {
+				b.Add(kind.Element(), x)
+			}
+			return must(b.Array())
 		case kind.Form() == types.Ints:
 			return types.IntValue(n)
 		case kind.Form() == types.Floats:

@@ -24,12 +24,13 @@ const (
 	asKeyword                 // a IS NULL, a IS DISTINCT FROM b
 	asSpecial                 // NULLIF(a, b)
 	asCast                    // a::text
+	asSet                     // unnest(a), which gives rows
 	asAggregate               // sum(a), which has no body
 	asWindow                  // rank() OVER (), which has none either
 )
 
 // anyKind stands for an argument of any kind, or a result that the Typer picks.
-const anyKind types.Kind = 255
+const anyKind types.Kind = 128
 
 var (
 	integerKinds = []types.Kind{types.Int2, types.Int4, types.Int8}
@@ -51,6 +52,7 @@ type function struct {
 	result types.Kind
 	body   body
 	kernel kernel
+	set    *setFunction
 
 	aggregation *aggregation // of an aggregate
 
@@ -74,10 +76,29 @@ type kernel func(c *call, out *vector.Vector, args []*vector.Vector) bool
 
 // call is what one call site keeps between rows.
 type call struct {
-	expr *Expr
-	env  *Env
-	buf  []byte
-	memo any // the *memo of remember
+	expr    *Expr
+	env     *Env
+	buf     []byte
+	memo    any // the *memo of remember, or what state gives
+	built   *types.Builder
+	columns []types.Type // of a SetCall
+}
+
+// builder returns the call's own, empty.
+func (c *call) builder() *types.Builder {
+	if c.built == nil {
+		c.built = new(types.Builder)
+	}
+	c.built.Reset()
+	return c.built
+}
+
+// state returns a T that lasts from row to row, and starts as zero.
+func state[T any](c *call) *T {
+	if c.memo == nil {
+		c.memo = new(T)
+	}
+	return c.memo.(*T)
 }
 
 // kind returns the kind of argument i.
@@ -138,6 +159,8 @@ func newRegistry() *registry {
 	r.declareChar()
 	r.declareSystem()
 	r.declareArrays()
+	r.declareRecords()
+	r.declareSeries()
 	r.declareRegclass()
 	r.declareBackends()
 	r.declareSequences()

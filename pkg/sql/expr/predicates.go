@@ -15,7 +15,7 @@ var comparisons = []struct {
 
 func (r *registry) declarePredicates() {
 	ordered := slices.Concat(numberKinds, timeKinds, []types.Kind{
-		types.Bool, types.Text, types.Bpchar, types.Name, types.Bytea, types.UUID, types.Interval, types.Oid, types.Int4Array,
+		types.Bool, types.Text, types.Bpchar, types.Name, types.Bytea, types.UUID, types.Interval, types.Oid, types.Int4.Array(),
 		types.Time, types.Timetz, types.Char,
 	})
 	for _, op := range comparisons {

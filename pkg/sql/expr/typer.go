@@ -40,7 +40,7 @@ const addCastsHint = "You might need to add explicit type casts."
 // and a leading "!" negates either.
 func (t *Typer) Operator(name string, args ...*Expr) (*Expr, error) {
 	given := signatureOf(args)
-	if name == "||" && slices.Contains(given, types.Int4Array) { // which would pass for text
+	if name == "||" && slices.Contains(given, types.Int4.Array()) { // which would pass for text
 		return nil, pgerror.Unsupported("concatenation of arrays")
 	}
 	id, err := resolveOperator(name, given)
