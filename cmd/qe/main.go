@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"net"
 
 	"github.com/spf13/pflag"
 
@@ -15,6 +16,8 @@ func main() {
 	program.Main("qe", func(ctx context.Context, args []string) error {
 		flags := pflag.NewFlagSet("qe", pflag.ContinueOnError)
 		coordinator := flags.String("coordinator", "its own address", "the coordinator's `host:port`, to tell clients that come here by mistake")
-		return program.RunNode(flags, args, func(config node.Config) error { return segment.Run(ctx, config, *coordinator) })
+		return program.RunNode(flags, args, func(config node.Config) error {
+			return segment.Run(ctx, segment.Config{Config: config, Coordinator: *coordinator, Dial: new(net.Dialer).DialContext})
+		})
 	})
 }

@@ -124,6 +124,9 @@ func (l *segmentLink) shakeHands(conn *dispatch.Conn, g *greeting) error {
 	}
 	l.peer.rejoin()
 	o := offer{QD: ownMark(c.Store, c.epochs.Next())}
+	for _, s := range c.segments {
+		o.Addresses = append(o.Addresses, s.dialer.Address)
+	}
 	c.mu.Lock()
 	o.Unanswered = c.machine.unanswered(l.content)
 	c.mu.Unlock()

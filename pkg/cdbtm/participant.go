@@ -21,6 +21,7 @@ type Participant struct {
 	Config
 	running context.Context // ends when the node starts to shut down
 	tls     *tls.Config
+	mesh    *dispatch.Mesh
 	execute Executor
 	peer    *peer
 	// turn is held by the link in use, from before its recovery to its fence.
@@ -50,10 +51,13 @@ type work struct {
 	debug   DebugAction // for that command
 }
 
-// NewParticipant takes over the prepared transactions that the node recovered.
-func NewParticipant(running context.Context, config Config, tls *tls.Config, execute Executor) (*Participant, error) {
+// NewParticipant takes over the prepared transactions that the node recovered. The
+// dialer is for reaching other segments, and needs no address.
+func NewParticipant(running context.Context, config Config, dialer dispatch.Dialer, execute Executor) (*Participant, error) {
+	identity := config.Store.Identity()
 	p := &Participant{
-		Config: config, running: running, tls: tls, execute: execute,
+		Config: config, running: running, tls: dialer.TLS, execute: execute,
+		mesh:    dispatch.NewMesh(running, identity.Content, identity.Segments, dialer),
 		workers: workers{running: running, jobs: make(chan func())},
 		turn:    make(chan struct{}, 1), work: map[Gxid]*work{}, evict: func() {},
 	}
@@ -75,6 +79,7 @@ func (p *Participant) Run(ctx context.Context) {
 	p.workers.Go(func() { p.Xacts.Locks.Watch(ctx, p.suspectDeadlock) })
 	savePeers(ctx, p.peer)
 	p.workers.group.Wait()
+	p.mesh.Wait()
 }
 
 // unlock ends a step, and returns the force that is due for the caller to run.

@@ -13,7 +13,7 @@ import (
 
 var errNewerLink = errors.New("the coordinator has opened a newer link")
 
-// Serve runs a connection from the QD to its end.
+// Serve runs a connection from the QD or another segment to its end.
 func (p *Participant) Serve(ctx context.Context, raw net.Conn) {
 	defer raw.Close()
 	defer context.AfterFunc(ctx, func() { raw.Close() })()
@@ -26,6 +26,8 @@ func (p *Participant) Serve(ctx context.Context, raw net.Conn) {
 		err = p.serveLink(ctx, opening, conn)
 	case hello.Purpose == dispatch.ForStream:
 		p.serveStream(conn, hello.Epoch)
+	case hello.Purpose == dispatch.ForMotions:
+		p.mesh.Serve(conn, hello.From)
 	case hello.Purpose == dispatch.ForFault:
 		err = p.serveFault(ctx, conn)
 	}
@@ -76,7 +78,8 @@ func (p *Participant) serveLink(ctx, opening context.Context, conn *dispatch.Con
 		return err
 	}
 
-	link := dispatch.NewServer(conn, p.Store.Identity().Content)
+	p.mesh.SetAddresses(o.Addresses)
+	link := dispatch.NewServer(conn, p.mesh)
 	p.mu.Lock()
 	p.link = link
 	p.mu.Unlock()

@@ -53,6 +53,7 @@ func (c claim) follows(known mark) error {
 type offer struct {
 	QD         mark // with the new link's epoch
 	Unanswered []Gxid
+	Addresses  []string // of all segments, for their motions
 }
 
 type greeting struct {

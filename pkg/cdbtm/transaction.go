@@ -115,6 +115,12 @@ func (t *Transaction) contextFor(r *Role) DtxContext {
 	return QEAutoCommitImplicit
 }
 
+// CheckReach returns the error that Dispatch would for want of a segment.
+func (t *Transaction) CheckReach(segment store.ContentID) error {
+	_, err := t.reach(segment, false)
+	return err
+}
+
 // reach returns a segment's link, in the same step as it enlists a writer: if
 // that link breaks, the transaction is sure to be doomed.
 func (t *Transaction) reach(segment store.ContentID, writes bool) (*dispatch.Client, error) {

@@ -92,22 +92,19 @@ func (o output) drain(segment store.ContentID, call *dispatch.Call) error {
 	}
 }
 
+// closeCalls cancels all before it waits for any, since one may be on a frozen segment.
 func closeCalls(calls []*dispatch.Call) {
+	for _, call := range calls {
+		if call != nil {
+			call.Cancel()
+		}
+	}
 	for i, call := range calls {
 		if call != nil {
 			call.Close()
 			calls[i] = nil
 		}
 	}
-}
-
-func (c *cluster) Write(f *plan.Fragment, segment store.ContentID, e exec.Ending, each func(*vector.Batch) error) (err error) {
-	calls := make([]*dispatch.Call, segment+1)
-	defer closeCalls(calls)
-	if calls[segment], err = c.start(segment, statementOf(f), c.argumentsOf(f, true)); err != nil {
-		return err
-	}
-	return c.await(calls, e, output{vector.NewBatch(f.Types()), func(_ store.ContentID, rows *vector.Batch) error { return each(rows) }})
 }
 
 func (c *cluster) AnySegment() store.ContentID {
@@ -120,34 +117,4 @@ func (c *cluster) AnySegment() store.ContentID {
 		}
 	}
 	return 0
-}
-
-func (c *cluster) Gather(f *plan.Fragment, segments []store.ContentID) ([]exec.Stream, error) {
-	streams, columns := make([]exec.Stream, 0, len(segments)), f.Types()
-	for _, segment := range segments {
-		call, err := c.start(segment, statementOf(f), c.argumentsOf(f, false))
-		if err != nil {
-			for _, started := range streams {
-				started.Close()
-			}
-			return nil, err
-		}
-		streams = append(streams, &stream{call, vector.NewBatch(columns)})
-	}
-	c.dtx.Flush()
-	return streams, nil
-}
-
-// stream is the rows of a fragment on one segment.
-type stream struct {
-	*dispatch.Call
-	rows *vector.Batch
-}
-
-func (s *stream) Next() (*vector.Batch, error) {
-	chunk, err := s.Read()
-	if chunk == nil || err != nil {
-		return nil, err
-	}
-	return s.rows, s.rows.Decode(chunk)
 }

@@ -27,8 +27,9 @@ type Config struct {
 
 type coordinator struct {
 	*node.Node
-	manager  *cdbtm.Coordinator
-	segments []string
+	manager   *cdbtm.Coordinator
+	segments  []string
+	exchanges exchanges
 }
 
 // Run runs the QD until ctx ends. It serves clients whether or not the segments are up.
@@ -38,7 +39,10 @@ func Run(ctx context.Context, config Config) error {
 		return err
 	}
 	c := &coordinator{Node: n, segments: config.Segments}
-	if c.manager, err = newManager(ctx, n, config); err != nil {
+	if c.exchanges, err = openExchanges(n.Store); err == nil {
+		c.manager, err = newManager(ctx, n, config)
+	}
+	if err != nil {
 		return errors.Join(err, n.Store.Close())
 	}
 	n.SetView(node.SegmentConfiguration, c.fillConfiguration)

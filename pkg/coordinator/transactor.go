@@ -23,6 +23,7 @@ type transactor struct {
 	snapshot snapshot.Distributed
 	// These buffers pass from statement to statement.
 	arguments []byte
+	input     []byte
 	outbox    outbox
 }
 

@@ -25,6 +25,7 @@ type Call struct {
 	stopped atomic.Bool // the caller has no use for the outcome
 
 	done       bool
+	canceled   bool
 	persistent bool
 	stream     *stream
 }
@@ -131,8 +132,8 @@ func (c *Call) Write(chunk []byte) error {
 	return nil
 }
 
-// Close cancels the statement if it still runs, and waits for it to end.
-func (c *Call) Close() {
+// Cancel tells the statement to stop, if it still runs. Only Close may follow.
+func (c *Call) Cancel() {
 	c.stopped.Store(true)
 	if c.stream != nil {
 		c.stream.abandon()
@@ -141,10 +142,15 @@ func (c *Call) Close() {
 	if !c.done && len(c.news) > 0 {
 		c.done = <-c.news == kindDone
 	}
-	if !c.done {
+	if !c.done && !c.canceled {
+		c.canceled = true
 		c.client.send(kindCancel, c.id, nil)
 	}
-	for !c.done {
+}
+
+// Close cancels the statement if it still runs, and waits for it to end.
+func (c *Call) Close() {
+	for c.Cancel(); !c.done; {
 		c.done = <-c.news == kindDone
 	}
 }

@@ -4,7 +4,8 @@
 // The QD keeps one ordered control link to each segment, shared by all
 // sessions; the commit protocol rests on that order. Rows too many for one
 // message go by a stream, a connection of its own, so that a slow client holds
-// up nobody else. All connections use mutual TLS.
+// up nobody else. Segments send each other the rows of motions by a mesh.
+// All connections use mutual TLS.
 package dispatch
 
 import (

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"net"
 	"time"
+
+	"drupe/pkg/store"
 )
 
 // Version is the version of everything that nodes say to each other.
@@ -21,6 +23,8 @@ const (
 	ForLink   Purpose = "link"
 	ForStream Purpose = "stream"
 	ForFault  Purpose = "fault" // must get through while a fault holds the link up
+	// ForMotions is between segments, and is all that a segment may dial for.
+	ForMotions Purpose = "motions"
 )
 
 // Epoch numbers the control links of a cluster. A newer link's is higher.
@@ -30,10 +34,11 @@ type Epoch uint64
 type Hello struct {
 	Version int
 	Purpose Purpose
-	Epoch   Epoch // of the link that a stream belongs to
+	Epoch   Epoch           // of the link that a stream belongs to
+	From    store.ContentID // the segment that dials
 }
 
-// Dialer connects the QD to one segment.
+// Dialer connects a node to one segment.
 type Dialer struct {
 	Address string
 	TLS     *tls.Config
@@ -44,6 +49,11 @@ type Dialer struct {
 
 // Dial returns a connection that the segment has accepted for a purpose.
 func (d *Dialer) Dial(ctx context.Context, purpose Purpose, epoch Epoch) (*Conn, error) {
+	return d.dial(ctx, Hello{Purpose: purpose, Epoch: epoch})
+}
+
+func (d *Dialer) dial(ctx context.Context, hello Hello) (*Conn, error) {
+	hello.Version = Version
 	ctx, cancel := context.WithTimeout(ctx, d.Timeout)
 	defer cancel()
 	raw, err := d.DialContext(ctx, "tcp", d.Address)
@@ -53,7 +63,7 @@ func (d *Dialer) Dial(ctx context.Context, purpose Purpose, epoch Epoch) (*Conn,
 	c := newConn(tls.Client(raw, d.TLS))
 	var refusal string
 	err = c.Within(ctx, func() error {
-		if err := c.WriteJSON(Hello{Version, purpose, epoch}); err != nil {
+		if err := c.WriteJSON(hello); err != nil {
 			return err
 		}
 		return c.ReadJSON(&refusal)
@@ -78,7 +88,7 @@ func Accept(ctx context.Context, raw net.Conn, config *tls.Config) (*Conn, Hello
 		if err := c.ReadJSON(&hello); err != nil {
 			return err
 		}
-		err := c.tls.ConnectionState().PeerCertificates[0].VerifyHostname(coordinatorName)
+		err := hello.checkHolder(c.tls.ConnectionState().PeerCertificates[0])
 		if hello.Version != Version {
 			err = fmt.Errorf("the coordinator speaks link version %d and the segment version %d", hello.Version, Version)
 		}
@@ -88,6 +98,17 @@ func Accept(ctx context.Context, raw net.Conn, config *tls.Config) (*Conn, Hello
 		return c.WriteJSON("")
 	})
 	return c, hello, err
+}
+
+// checkHolder refuses a certificate that is not for the hello's purpose.
+func (h Hello) checkHolder(c *x509.Certificate) error {
+	if h.Purpose != ForMotions {
+		return c.VerifyHostname(coordinatorName)
+	}
+	if c.Subject.CommonName != h.From.String() {
+		return fmt.Errorf("the certificate of %s is in the place of %s's", c.Subject.CommonName, h.From)
+	}
+	return c.VerifyHostname(segmentName)
 }
 
 // Within runs an exchange, and breaks the connection if ctx ends first.

@@ -21,6 +21,13 @@ const (
 	kindCancel                 // to the segment
 	kindNeedStream             // to the QD
 	kindDone                   // to the QD
+
+	// Between segments, the id is an exchange's, and the body starts with a motion's number.
+	kindWant   // to a sender, which may not have started
+	kindCredit // to a sender
+	kindStop   // to a sender
+	kindRows   // to a receiver
+	kindEnd    // to a receiver
 )
 
 type callID uint64
@@ -44,11 +51,12 @@ type Protocol interface {
 	Beat()
 }
 
-// link is either end of a control link. Messages leave in the order in which
+// link is either end of a control link, or of a connection between segments.
+// Messages leave in the order in which
 // they were queued, and those queued together leave in one write.
 type link struct {
 	conn *Conn
-	wake chan struct{}
+	wake signal
 
 	mu     sync.Mutex
 	queued []byte
@@ -59,7 +67,7 @@ type link struct {
 	heard atomic.Uint64
 }
 
-func newLink(conn *Conn) *link { return &link{conn: conn, wake: make(chan struct{}, 1)} }
+func newLink(conn *Conn) *link { return &link{conn: conn, wake: make(signal, 1)} }
 
 // enqueue needs mu. The message may stay until the next Flush.
 func (l *link) enqueue(k kind, id callID, body func([]byte) []byte) {
@@ -79,12 +87,7 @@ func (l *link) send(k kind, id callID, body []byte) {
 func (l *link) Send(message []byte) { l.send(kindProtocol, 0, message) }
 
 // Flush sends off what is queued. It never blocks.
-func (l *link) Flush() {
-	select {
-	case l.wake <- struct{}{}:
-	default:
-	}
-}
+func (l *link) Flush() { l.wake.raise() }
 
 // Break ends the link.
 func (l *link) Break() { l.conn.Close() }

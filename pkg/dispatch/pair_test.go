@@ -109,7 +109,7 @@ func newPair(t *testing.T, timeout time.Duration, run func(*Request) error) *pai
 			p.server.ServeStream(conn)
 			return
 		}
-		p.server = NewServer(conn, 0)
+		p.server = NewServer(conn, NewMesh(t.Context(), 0, 1, Dialer{}))
 		close(linked)
 		_ = p.server.Run(t.Context(), timeout, &fakeProtocol{beat, p.atSegment}, start)
 	})

@@ -12,6 +12,7 @@ type Request struct {
 	Plan      *Plan
 	Context   []byte
 	Arguments []byte
+	Exchange  *Exchange // nil unless it has motions
 
 	server *Server
 	id     callID
@@ -67,7 +68,7 @@ func (r *Request) Read() (chunk []byte, err error) {
 		r.streamsIn = false
 		r.endStream()
 	}
-	return chunk, brokenStream(r.server.segment, err)
+	return chunk, brokenStream(r.server.mesh.self, err)
 }
 
 // Write adds a chunk of output, which encode appends. It blocks while the QD
@@ -85,7 +86,7 @@ func (r *Request) Write(encode func([]byte) []byte) error {
 func (r *Request) flush() error {
 	err := r.stream.conn.write(r.output)
 	r.output = r.output[:0]
-	return brokenStream(r.server.segment, err)
+	return brokenStream(r.server.mesh.self, err)
 }
 
 // Finish queues the statement's outcome, which leaves with the link's next
@@ -99,6 +100,9 @@ func (r *Request) Finish(err error) error {
 		r.output = nil
 	}
 	s := r.server
+	if r.Exchange != nil {
+		s.mesh.forget(r.Exchange.id)
+	}
 	s.requestsMu.Lock()
 	delete(s.requests, r.id)
 	s.requestsMu.Unlock()

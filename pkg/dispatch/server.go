@@ -7,23 +7,22 @@ import (
 	"time"
 
 	"drupe/pkg/pgerror"
-	"drupe/pkg/store"
 	"drupe/pkg/vector"
 )
 
 // Server is a segment's end of one control link. It does not outlive the link.
 type Server struct {
 	*link
-	segment store.ContentID
-	plans   [planSlots]*Plan // the reader's
+	mesh  *Mesh
+	plans [planSlots]*Plan // the reader's
 
 	requestsMu sync.Mutex
 	requests   map[callID]*Request
 }
 
 // NewServer takes over a connection whose handshake is done.
-func NewServer(conn *Conn, segment store.ContentID) *Server {
-	return &Server{link: newLink(conn), segment: segment, requests: map[callID]*Request{}}
+func NewServer(conn *Conn, mesh *Mesh) *Server {
+	return &Server{link: newLink(conn), mesh: mesh, requests: map[callID]*Request{}}
 }
 
 var errCanceled = pgerror.New(pgerror.QueryCanceled, "canceling statement at the coordinator's request")
@@ -36,10 +35,14 @@ func (s *Server) Run(ctx context.Context, timeout time.Duration, p Protocol, sta
 		switch k {
 		case kindStatement:
 			r := &Request{server: s, id: id}
-			if err := r.decode(body, &s.plans); err != nil {
+			exchange, err := r.decode(body, &s.plans)
+			if err != nil {
 				return err
 			}
 			r.Ctx, r.cancel = context.WithCancelCause(ctx)
+			if exchange != 0 {
+				r.Exchange = s.mesh.open(r.Ctx, exchange, r.cancel)
+			}
 			s.requestsMu.Lock()
 			s.requests[id] = r
 			s.requestsMu.Unlock()

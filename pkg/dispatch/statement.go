@@ -24,6 +24,9 @@ type Statement struct {
 	// is instead what the caller goes on to Write.
 	Input   []byte
 	Streams bool
+	// Exchange is set if the statement has motions. Each link must be given such
+	// statements in the order of their ids.
+	Exchange ExchangeID
 }
 
 // Both ends keep a plan in the slot that its id picks, until another takes it.
@@ -56,16 +59,16 @@ func (s *Statement) appendTo(dst []byte, slots *[planSlots]uint64) []byte {
 	if s.Streams {
 		flags |= flagStreams
 	}
-	dst = binary.AppendUvarint(append(dst, flags), slot)
+	dst = binary.AppendUvarint(binary.AppendUvarint(append(dst, flags), slot), uint64(s.Exchange))
 	for _, part := range [...][]byte{plan, s.Context, s.Arguments, s.Input} {
 		dst = vector.AppendBytes(dst, part)
 	}
 	return dst
 }
 
-func (r *Request) decode(body []byte, slots *[planSlots]*Plan) error {
+func (r *Request) decode(body []byte, slots *[planSlots]*Plan) (ExchangeID, error) {
 	d := vector.NewDecoder(body)
-	flags, slot, plan := d.Byte(), d.Uint()%planSlots, d.Bytes()
+	flags, slot, exchange, plan := d.Byte(), d.Uint()%planSlots, ExchangeID(d.Uint()), d.Bytes()
 	r.Context, r.Arguments, r.input = d.Bytes(), d.Bytes(), d.Bytes()
 	r.streamsIn = flags&flagStreams != 0
 	r.Plan = slots[slot]
@@ -75,7 +78,7 @@ func (r *Request) decode(body []byte, slots *[planSlots]*Plan) error {
 	if flags&flagKeepPlan != 0 {
 		slots[slot] = r.Plan
 	}
-	return d.Err()
+	return exchange, d.Err()
 }
 
 // AppendError writes an error, or nil, so that ReadError gives it back with its SQLSTATE.

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"drupe/pkg/cdbtm"
+	"drupe/pkg/dispatch"
 	"drupe/pkg/fault"
 	"drupe/pkg/node"
 	"drupe/pkg/pgerror"
@@ -19,21 +20,30 @@ import (
 	"drupe/pkg/store"
 )
 
-// Run runs a segment until ctx ends. The QD's address is only for telling
-// clients where to go: it is the QD that connects.
-func Run(ctx context.Context, config node.Config, coordinator string) error {
-	n, err := node.Open(config, false)
+// Config is everything that a segment takes from its surroundings.
+type Config struct {
+	node.Config
+	// Coordinator is only for telling clients where to go: it is the QD that connects.
+	Coordinator string
+	// Dial is for reaching other segments, whose addresses the QD gives.
+	Dial func(ctx context.Context, network, address string) (net.Conn, error)
+}
+
+// Run runs a segment until ctx ends.
+func Run(ctx context.Context, config Config) error {
+	n, err := node.Open(config.Config, false)
 	if err != nil {
 		return err
 	}
-	participant, err := cdbtm.NewParticipant(ctx, n.TransactionConfig(), n.TLS, executor{n}.execute)
+	dialer := dispatch.Dialer{TLS: n.TLS, DialContext: config.Dial, Timeout: n.Settings.SegmentHeartbeatTimeout}
+	participant, err := cdbtm.NewParticipant(ctx, n.TransactionConfig(), dialer, executor{n}.execute)
 	if err != nil {
 		return errors.Join(err, n.Store.Close())
 	}
 	sql := n.NewSQLServer(node.Reach{
 		Dispatch: func(int32) (session.Transactor, error) {
 			return nil, pgerror.New(pgerror.CannotConnectNow,
-				"this is segment %d: connect to the coordinator (qd) at %s", n.Content, coordinator).
+				"this is segment %d: connect to the coordinator (qd) at %s", n.Content, config.Coordinator).
 				WithHint("To look at this segment alone, set PGOPTIONS='-c gp_role=utility'.")
 		},
 		Inject: func(context.Context, store.ContentID, fault.Request) (string, error) {
@@ -52,8 +62,8 @@ func Run(ctx context.Context, config node.Config, coordinator string) error {
 	}, participant.Run)
 }
 
-// Clients and the QD share the port. A client starts with a length, whose first
-// byte is zero, and the QD with a TLS record.
+// Clients and nodes share the port. A client starts with a length, whose first
+// byte is zero, and a node with a TLS record.
 const (
 	tlsHandshake = 22
 	peekTimeout  = 10 * time.Second

@@ -30,25 +30,34 @@ func mix(h uint32, kind types.Kind, v types.Value) uint32 {
 // jump is Lamping and Veach's jump consistent hash.
 func jump(hash uint32, segments int) store.ContentID {
 	key, bucket := uint64(hash), int64(0)
-	for next := int64(0); next < int64(segments); {
+	for next := int64(0); next < int64(segments); key, next = leap(key, bucket) {
 		bucket = next
-		key = key*2862933555777941757 + 1
-		next = int64(float64(bucket+1) * (float64(1<<31) / float64(key>>33+1)))
 	}
 	return store.ContentID(bucket)
 }
 
+// leap is one step of jump.
+func leap(key uint64, bucket int64) (nextKey uint64, nextBucket int64) {
+	key = key*2862933555777941757 + 1
+	return key, int64(float64(bucket+1) * (float64(1<<31) / float64(int64(key>>33+1))))
+}
+
 // Router splits batches of a table's rows by segment.
 type Router struct {
-	policy Policy
-	hashes []uint32
-	routes []vector.Selection
-	turn   int // the segment for the next row of a randomly distributed table
+	policy   Policy
+	hashes   []uint32
+	leaps    []leaping
+	segments []int64 // of each row
+	routes   []vector.Selection
+	turn     int // the segment for the next row of a randomly distributed table
 }
 
 // NewRouter returns a router for a cluster of that many segments.
-func NewRouter(d *Descriptor, segments int) *Router {
-	r := &Router{policy: d.Policy, routes: make([]vector.Selection, segments), turn: rand.IntN(segments)}
+func NewRouter(d *Descriptor, segments int) *Router { return d.Policy.Router(segments) }
+
+// Router returns a router that places rows by the policy.
+func (p Policy) Router(segments int) *Router {
+	r := &Router{policy: p, routes: make([]vector.Selection, segments), turn: rand.IntN(segments)}
 	for i := range r.routes {
 		r.routes[i] = vector.Selection{}
 	}
@@ -60,9 +69,7 @@ func (r *Router) Route(rows *vector.Batch) []vector.Selection {
 	r.clear()
 	switch r.policy.Distribution {
 	case Hashed:
-		for row, h := range r.hash(rows) {
-			r.add(int(jump(h, len(r.routes))), row)
-		}
+		return r.RouteTo(r.jump(r.hash(rows)))
 	case Random:
 		for row := range rows.Rows {
 			r.add(r.turn, row)
@@ -99,10 +106,54 @@ func (r *Router) hash(rows *vector.Batch) []uint32 {
 	r.hashes = vector.Sized(r.hashes, rows.Rows)
 	clear(r.hashes)
 	for _, column := range r.policy.Key {
-		v := rows.Columns[column]
-		for row, h := range r.hashes {
-			r.hashes[row] = mix(h, v.Kind, v.Value(row))
-		}
+		mixColumn(r.hashes, rows.Columns[column])
 	}
 	return r.hashes
+}
+
+// mixColumn is mix for each value, with loops of their own for the usual keys.
+func mixColumn(hashes []uint32, v *vector.Vector) {
+	switch plain := len(v.Nulls) == 0; {
+	case plain && (v.Kind == types.Int2 || v.Kind == types.Int4 || v.Kind == types.Int8):
+		for row, n := range v.Ints[:len(hashes)] {
+			hashes[row] = bits.RotateLeft32(hashes[row], 1) ^ types.HashInt(n)
+		}
+	case plain && (v.Kind == types.Text || v.Kind == types.Varchar):
+		for row, h := range hashes {
+			hashes[row] = bits.RotateLeft32(h, 1) ^ types.HashText(v.Bytes(row))
+		}
+	default:
+		for row, h := range hashes {
+			hashes[row] = mix(h, v.Kind, v.Value(row))
+		}
+	}
+}
+
+// leaping is a row whose jump is not over.
+type leaping struct {
+	key uint64
+	row int
+}
+
+// jump takes all rows one leap at a time. Whether a row leaps again cannot be
+// predicted, and this way no branch depends on it.
+func (r *Router) jump(hashes []uint32) []int64 {
+	r.leaps, r.segments = vector.Sized(r.leaps, len(hashes)), vector.Sized(r.segments, len(hashes))
+	leaps, segments, last := r.leaps, r.segments, int64(len(r.routes)-1)
+	for row, h := range hashes {
+		leaps[row], segments[row] = leaping{uint64(h), row}, 0
+	}
+	for len(leaps) > 0 {
+		left := 0
+		for _, l := range leaps {
+			bucket := segments[l.row]
+			key, next := leap(l.key, bucket)
+			beyond := (last - next) >> 63 // all ones or none
+			segments[l.row] = bucket&beyond | next&^beyond
+			leaps[left] = leaping{key, l.row}
+			left += int(uint64(next-last) >> 63)
+		}
+		leaps = leaps[:left]
+	}
+	return segments
 }

@@ -40,6 +40,12 @@ func Hash(k Kind, v Value) uint32 {
 	return hashBytes(binary.LittleEndian.AppendUint64(buf[:0], canonicalBits(v.Float)))
 }
 
+// HashInt is Hash for the integers, without the choice of a kind.
+func HashInt(n int64) uint32 { return hashInt(n) }
+
+// HashText is Hash for text and varchar.
+func HashText(text []byte) uint32 { return hashBytes(text) }
+
 // hashInt is Hash for most kinds that are held in Int.
 func hashInt(n int64) uint32 {
 	const start = hashSeed + 4

@@ -78,7 +78,7 @@ func (m *machine) boot(t *trap) {
 		if m.content == store.Coordinator {
 			end(coordinator.Run(ctx, coordinator.Config{Config: config, Segments: r.segmentAddresses(), Dial: l.wires.dial}))
 		} else {
-			end(segment.Run(ctx, config, r.address(store.Coordinator)))
+			end(segment.Run(ctx, segment.Config{Config: config, Coordinator: r.address(store.Coordinator), Dial: l.wires.dial}))
 		}
 	}()
 }

@@ -22,6 +22,10 @@ type Env struct {
 	// Input feeds the plan's Receive node: the rows that the QD scattered, or
 	// the data of a COPY.
 	Input vector.Source
+
+	// These are set in a dispatched fragment.
+	fragment     *Fragment
+	interconnect Interconnect
 }
 
 // Storage is the node's own data, as the running statement sees it.
@@ -73,15 +77,31 @@ type Writer interface {
 type Cluster interface {
 	// Gather starts a fragment that only reads, and returns its rows, a stream
 	// for each segment.
-	Gather(f *plan.Fragment, segments []store.ContentID) ([]Stream, error)
-	// Write runs a writing fragment that has no input on one segment, and passes
-	// its rows to each.
-	Write(f *plan.Fragment, segment store.ContentID, e Ending, each func(*vector.Batch) error) error
+	Gather(job Job, segments []store.ContentID) ([]Stream, error)
+	// Write runs a writing fragment that has no Receive on one segment, or on all
+	// at once, and passes its rows to each.
+	Write(job Job, segments []store.ContentID, e Ending, each func(store.ContentID, *vector.Batch) error) error
 	// Scatter returns a sink that starts a writing fragment on each segment
 	// that is sent rows.
 	Scatter(f *plan.Fragment) Sink
 	// AnySegment picks a live segment, for reading a replicated table.
 	AnySegment() store.ContentID
+}
+
+// Job is a fragment to run, with the rows of its feeds.
+type Job struct {
+	Fragment *plan.Fragment
+	Shares   Shares // nil if it has no feed
+	// Mixed has Gather return one stream, which takes from whichever segment has rows.
+	Mixed bool
+}
+
+// Shares is the input of a fragment on each segment.
+type Shares interface {
+	// Bytes returns roughly the size of one.
+	Bytes(segment store.ContentID) int
+	// Encode passes one to write in chunks, which may be joined.
+	Encode(segment store.ContentID, write func(chunk []byte) error) error
 }
 
 // Ending says whether a write is the end of its statement.

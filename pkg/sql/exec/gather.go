@@ -8,18 +8,22 @@ import (
 )
 
 func newGather(r *run, n *plan.Gather) operator {
-	g := gather{run: r, fragment: n.Fragment, targets: newTargets(&n.Dispatch)}
+	g := gather{run: r, fragment: n.Fragment, targets: newTargets(&n.Dispatch), feeder: newFeeder(r, n.Fragment)}
 	if len(n.Merge) == 0 {
+		g.mixed = n.Fragment.HasMotion()
 		return &g
 	}
 	return &merge{gather: g, keys: n.Merge, out: vector.NewBatch(n.Types())}
 }
 
-// gather runs a fragment on segments, and takes a batch from each in turn.
+// gather runs a fragment on segments, and takes a batch from each in turn. If
+// they wait for each other, it takes from whichever has one.
 type gather struct {
 	*run
 	fragment *plan.Fragment
 	targets  *targets
+	feeder   *feeder
+	mixed    bool
 
 	streams []Stream
 	live    []Stream // those that have not ended
@@ -31,7 +35,13 @@ func (g *gather) start() error {
 	if err != nil {
 		return err
 	}
-	if g.streams, err = g.Cluster.Gather(g.fragment, segments); err != nil {
+	defer g.feeder.close()
+	job, err := g.feeder.job(g.fragment, segments)
+	if err != nil {
+		return err
+	}
+	job.Mixed = g.mixed
+	if g.streams, err = g.Cluster.Gather(job, segments); err != nil {
 		return err
 	}
 	g.live, g.turn = append(g.live[:0], g.streams...), 0

@@ -1,7 +1,7 @@
 // Package exec runs plans, as trees of operators that pass column batches.
 //
 // Operators pull: Next asks the input for a batch, which stays valid until the
-// input is asked again. They start no goroutines. Every source of rows checks
+// input is asked again. Only a Motion starts a goroutine. Every source of rows checks
 // for a cancel once a batch, which covers the loops that drain it.
 package exec
 
@@ -67,10 +67,13 @@ func (p *Program) Close() {
 	p.root.close()
 	p.run.Env, p.done = nil, true
 	// Compiling again costs nothing beside a big run, and frees every buffer.
-	if p.run.handledBytes > retainBytes {
+	if !p.small() {
 		p.root = nil
 	}
 }
+
+// small reports whether the buffers of the latest run are worth keeping.
+func (p *Program) small() bool { return p.run.handledBytes <= retainBytes }
 
 // operator is a running plan node.
 type operator interface {
@@ -161,6 +164,10 @@ func (r *run) compile(node plan.Node) operator {
 		return newSort(r, n)
 	case *plan.Limit:
 		return newLimit(r, n)
+	case *plan.Motion:
+		return newReceiver(r, n)
+	case *plan.Feed:
+		return &feedScan{run: r, node: n}
 	case *plan.Gather:
 		return newGather(r, n)
 	case *plan.Preset:

@@ -6,6 +6,7 @@ package exec
 
 import (
 	"drupe/pkg/sql/plan"
+	"drupe/pkg/store"
 	"drupe/pkg/types"
 	"drupe/pkg/vector"
 )
@@ -137,17 +138,25 @@ func (i *insert) insertAll() error {
 	return storage.Flush()
 }
 
-// write runs a writing fragment on one segment after another.
+// write runs a writing fragment on one segment after another, or on all together.
 type write struct {
 	outcome
 	node    *plan.Write
 	targets *targets
-	keep    func(*vector.Batch) error // made once, to save an allocation a run
+	feeder  *feeder
+	first   store.ContentID
+	keep    replyFunc // made once, to save an allocation a run
 }
 
 func newWrite(r *run, n *plan.Write) *write {
-	w := &write{node: n, targets: newTargets(&n.Dispatch)}
-	w.outcome, w.keep = newOutcome(r, n, w.writeAll), w.hold
+	w := &write{node: n, targets: newTargets(&n.Dispatch), feeder: newFeeder(r, n.Fragment)}
+	w.outcome = newOutcome(r, n, w.writeAll)
+	w.keep = func(segment store.ContentID, b *vector.Batch) error {
+		if n.Copies && segment != w.first {
+			return nil
+		}
+		return w.hold(b)
+	}
 	return w
 }
 
@@ -157,18 +166,19 @@ func (w *write) writeAll() error {
 	if err != nil {
 		return err
 	}
-	ending, each := Ending(w.node.Ends && len(segments) == 1), w.keep
-	for _, segment := range segments {
-		if err := w.Cluster.Write(w.node.Fragment, segment, ending, each); err != nil {
+	defer w.feeder.close()
+	job, err := w.feeder.job(w.node.Fragment, segments)
+	if err != nil || len(segments) == 0 {
+		return err
+	}
+	w.first = segments[0]
+	if len(segments) == 1 || w.node.Together && len(segments) == w.node.Segments {
+		return w.Cluster.Write(job, segments, Ending(w.node.Ends), w.keep)
+	}
+	for i := range segments {
+		if err := w.Cluster.Write(job, segments[i:i+1], NotLast, w.keep); err != nil || w.node.Copies && w.held.Rows == 0 {
 			return err
-		}
-		if w.node.Copies {
-			if each = discard; w.held.Rows == 0 {
-				break
-			}
 		}
 	}
 	return nil
 }
-
-func discard(*vector.Batch) error { return nil }

@@ -22,6 +22,10 @@ type Fragment struct {
 
 	once    sync.Once
 	encoded []byte
+
+	surveyed  sync.Once
+	feeds     []*Feed
+	hasMotion bool
 }
 
 var lastFragmentID atomic.Uint64
@@ -43,6 +47,29 @@ func (f *Fragment) InputTypes() (columns []types.Type) {
 		}
 	})
 	return columns
+}
+
+// Feeds returns the fragment's feeds, in an order that encoding keeps.
+func (f *Fragment) Feeds() []*Feed {
+	f.surveyed.Do(f.survey)
+	return f.feeds
+}
+
+// HasMotion reports whether the segments that run the fragment send each other rows.
+func (f *Fragment) HasMotion() bool {
+	f.surveyed.Do(f.survey)
+	return f.hasMotion
+}
+
+func (f *Fragment) survey() {
+	Walk(f.Root, func(n Node) {
+		switch n := n.(type) {
+		case *Feed:
+			f.feeds = append(f.feeds, n)
+		case *Motion:
+			f.hasMotion = true
+		}
+	})
 }
 
 // TakesParams reports whether the fragment may refer to a parameter. One that
