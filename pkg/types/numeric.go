@@ -250,8 +250,19 @@ func SqrtNumeric(v Value) (Value, error) {
 		return v, nil
 	}
 	_, weight := leadingGroup(v)
-	scale := inexactScale((weight+1)*groupDigits/2-1, scaleOf(v))
+	return sqrtAtScale(v, inexactScale((weight+1)*groupDigits/2-1, scaleOf(v))), nil
+}
+
+// Deviation returns the square root of a variance, to as many decimal places.
+func Deviation(variance Value) Value {
+	if isSpecial(variance) {
+		return variance
+	}
+	return sqrtAtScale(variance, scaleOf(variance))
+}
+
+func sqrtAtScale(v Value, scale int) Value {
 	// A truncated root with one digit to spare rounds correctly.
 	square := decimalOf(v).rescale(2*(scale+1), towardZero)
-	return decimal{new(big.Int).Sqrt(square.coefficient), scale + 1}.rescale(scale, halfAway).value(), nil
+	return decimal{new(big.Int).Sqrt(square.coefficient), scale + 1}.rescale(scale, halfAway).value()
 }

@@ -65,6 +65,20 @@ func (v *Vector) Select(src *Vector, sel Selection) {
 	}
 }
 
+// Slice makes v a view of src's values in [from, to), which is only to be read.
+func (v *Vector) Slice(src *Vector, from, to int) {
+	v.Kind, v.Form, v.Scale, v.Data = src.Kind, src.Form, src.Scale, src.Data
+	v.Ints, v.Floats = part(src.Ints, from, to), part(src.Floats, from, to)
+	v.Spans, v.Nulls = part(src.Spans, from, to), part(src.Nulls, from, to)
+}
+
+func part[T any](s []T, from, to int) []T {
+	if len(s) == 0 {
+		return nil
+	}
+	return s[from:to]
+}
+
 // Repeat sets v to n copies of x.
 func (v *Vector) Repeat(kind types.Kind, x types.Value, n int) {
 	v.Reset(kind)

@@ -160,6 +160,8 @@ func (r *run) compile(node plan.Node) operator {
 		return newProjectSet(r, n)
 	case *plan.Aggregate:
 		return newAggregate(r, n)
+	case *plan.Window:
+		return newWindow(r, n)
 	case *plan.Sort:
 		return newSort(r, n)
 	case *plan.Limit:

@@ -100,6 +100,9 @@ func resultAsState(a *Aggregate) []types.Type { return []types.Type{a.Type} }
 func (r *registry) declareAggregates() {
 	r.declareSums()
 	r.declareReducers()
+	r.declareBitwise()
+	r.declareVariances()
+	r.declareRegressions()
 	r.declareAnyValue()
 	r.declareStringAgg()
 	r.declareOrderedSets()

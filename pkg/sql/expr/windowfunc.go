@@ -89,7 +89,7 @@ func (t *Typer) FrameOffset(mode FrameMode, key types.Type, offset *Expr) (*Expr
 		want = types.Float8
 	case k == types.Numeric:
 		want = k
-	case k == types.Interval || categoryOf(k) == timeCategory:
+	case k == types.Interval || k == types.Time || k == types.Timetz || slices.Contains(timeKinds, k):
 		want = types.Interval
 	default:
 		return nil, argumentError{pgerror.New(pgerror.FeatureNotSupported, unsupported, k), offset}
