@@ -2,6 +2,7 @@
 #                                                    rewriting expected output, on a running cluster
 # make bench [ARGS='--run copy --rows 500000']       Drupe against PostgreSQL; see ARGS=--help
 # make chaos [FAULTS=1000] [SEED=7]                  real processes under random faults, for 20 s or so many faults
+# make sqllogictest [DIR=path] [ARGS=--help]         the .test files of a directory, by default ../shared/sqllogictest
 FILE :=
 UPDATE :=
 DIR :=
@@ -18,7 +19,7 @@ RACE_PACKAGES := cdbtm dispatch xact lock snapshot twophase distributedlog clog 
 
 name = $(basename $(notdir $(FILE)))
 
-.PHONY: chaos build test regress lint race bench
+.PHONY: chaos build test regress lint race bench sqllogictest
 
 build:
 	go build -o bin/ ./cmd/...
@@ -43,6 +44,10 @@ race:
 
 chaos: build
 	go run ./regress/chaos --faults $(FAULTS) --seed $(SEED)
+
+sqllogictest: build
+	scripts/need.sh postgresql
+	go run ./regress/sqllogictest $(ARGS) '$(or $(DIR),../shared/sqllogictest)'
 
 bench: build
 	scripts/need.sh postgresql

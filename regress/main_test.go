@@ -5,7 +5,6 @@ import (
 	"flag"
 	"os"
 	"os/signal"
-	"regexp"
 	"syscall"
 	"testing"
 
@@ -18,8 +17,6 @@ var (
 
 	// interrupted ends at Ctrl-C. Nodes outlive their parent, so tests must get to clean up.
 	interrupted context.Context
-
-	goPanic = regexp.MustCompile(`(?m)^(panic: |fatal error: |SIG[A-Z]+: |goroutine \d+ .*\[running).*(\n.*){0,40}`)
 )
 
 func TestMain(m *testing.M) {
@@ -48,7 +45,7 @@ func watch(t *testing.T, c *cluster.Cluster) {
 	t.Cleanup(func() {
 		healthy := true
 		for _, n := range c.Nodes() {
-			if trace := goPanic.Find(c.Log(n)[seen[n]:]); trace != nil {
+			if trace := cluster.Panic(c.Log(n)[seen[n]:]); trace != nil {
 				t.Errorf("%s panicked:\n%s", n, trace)
 			} else if _, up := c.PID(n); !up {
 				t.Errorf("%s is down", n)

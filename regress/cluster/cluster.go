@@ -28,6 +28,11 @@ type Cluster struct {
 // New starts a cluster of three segments in a temporary directory, on free ports.
 // Each setting is name=value. The caller must Destroy it.
 func New(ctx context.Context, settings ...string) (*Cluster, error) {
+	return NewSized(ctx, 3, settings...)
+}
+
+// NewSized is New with any number of segments.
+func NewSized(ctx context.Context, segments int, settings ...string) (*Cluster, error) {
 	ports, err := ReservePorts()
 	if err != nil {
 		return nil, err
@@ -38,7 +43,7 @@ func New(ctx context.Context, settings ...string) (*Cluster, error) {
 		return nil, err
 	}
 	c := &Cluster{Dir: dir, ports: ports}
-	args := []string{"--port", strconv.Itoa(ports.First)}
+	args := []string{"--port", strconv.Itoa(ports.First), "--segments", strconv.Itoa(segments)}
 	for _, s := range settings {
 		args = append(args, "--set", s)
 	}

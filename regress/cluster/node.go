@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"syscall"
@@ -66,6 +67,11 @@ func (c *Cluster) Log(n Node) []byte {
 	log, _ := os.ReadFile(filepath.Join(c.Dir, "log", n.String()+".log"))
 	return log
 }
+
+var goPanic = regexp.MustCompile(`(?m)^(panic: |fatal error: |SIG[A-Z]+: |goroutine \d+ .*\[running).*(\n.*){0,40}`)
+
+// Panic returns the start of the first Go panic in a stretch of a log, or nil.
+func Panic(log []byte) []byte { return goPanic.Find(log) }
 
 // Logs returns the end of every log, to explain a failure.
 func (c *Cluster) Logs() string {
