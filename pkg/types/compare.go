@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
+	"math"
 	"math/big"
 )
 
@@ -27,6 +28,35 @@ func Compare(k Kind, a, b Value) int {
 		return compareComposites(k, a, b)
 	}
 	return bytes.Compare(a.Bytes, b.Bytes)
+}
+
+// Bytewise reports whether k's values are strings that Compare takes as they are.
+func (k Kind) Bytewise() bool {
+	return k == Text || k == Varchar || k == Name || k == Bytea || k == UUID || k == Unknown
+}
+
+// FloatWord maps floats to integers with SQL's order: the two zeros are
+// equal, and all NaNs are equal and greatest.
+func FloatWord(f float64) uint64 {
+	switch {
+	case f < 0:
+		return ^math.Float64bits(f)
+	case f >= 0:
+		return math.Float64bits(f) | 1<<63
+	default:
+		return math.MaxUint64
+	}
+}
+
+// NumericAtScale returns the integer that stands for v at a scale, if one does exactly.
+func NumericAtScale(v Value, scale int16) (int64, bool) {
+	if !isScaled(v) || v.Scale > scale {
+		v = reduce(v)
+	}
+	if !isScaled(v) || v.Scale > scale {
+		return 0, false
+	}
+	return shiftLeft(v.Int, int(scale-v.Scale))
 }
 
 // AppendKey appends bytes that are equal exactly when Compare finds the values

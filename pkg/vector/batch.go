@@ -1,6 +1,10 @@
 package vector
 
-import "drupe/pkg/types"
+import (
+	"slices"
+
+	"drupe/pkg/types"
+)
 
 // A producer ends a batch when it reaches either bound.
 const (
@@ -95,6 +99,34 @@ func (b *Batch) AppendRows(src *Batch, sel Selection) {
 		v.AppendRows(src.Columns[i], sel)
 	}
 	b.Rows += sel.Count(src.Rows)
+}
+
+// Accumulate is AppendRows for a batch that may grow far beyond the usual size.
+func (b *Batch) Accumulate(src *Batch, sel Selection) {
+	b.AppendRows(src, sel)
+	for _, v := range b.Columns {
+		v.Ints, v.Floats = withRoom(v.Ints), withRoom(v.Floats)
+		v.Spans, v.Data = withRoom(v.Spans), withRoom(v.Data)
+	}
+}
+
+// withRoom doubles a big slice that is nearly full. Left to append it would
+// grow by a quarter at a time, and be copied five times over.
+func withRoom[T any](s []T) []T {
+	if len(s) < 4*BatchRows || cap(s)-len(s) > len(s)/8 {
+		return s
+	}
+	return slices.Grow(s, len(s))
+}
+
+// Shed is Reset for such a batch. It keeps only buffers of the usual size.
+func (b *Batch) Shed() {
+	b.Reset()
+	for _, v := range b.Columns {
+		if 8*(cap(v.Ints)+cap(v.Floats)+cap(v.Spans))+cap(v.Data) > 16*BatchRows {
+			*v = *New(v.Kind)
+		}
+	}
 }
 
 // Select sets b to the selected rows of src, whose bytes it borrows.

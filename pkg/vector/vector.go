@@ -3,6 +3,7 @@
 package vector
 
 import (
+	"bytes"
 	"encoding/binary"
 	"slices"
 
@@ -118,6 +119,19 @@ func (v *Vector) Value(i int) types.Value {
 		return fromWide(v.Bytes(i))
 	default:
 		return types.Value{Bytes: v.Bytes(i)}
+	}
+}
+
+// Identical reports whether value i of v, which is not in the Floats form, has the
+// same bits as value j of a vector with its form and scale.
+func (v *Vector) Identical(i int, other *Vector, j int) bool {
+	switch {
+	case v.IsNull(i) || other.IsNull(j):
+		return v.IsNull(i) == other.IsNull(j)
+	case v.Form == types.Ints:
+		return v.Ints[i] == other.Ints[j]
+	default:
+		return bytes.Equal(v.Bytes(i), other.Bytes(j))
 	}
 }
 

@@ -3,6 +3,7 @@ package exec
 import (
 	"math/bits"
 
+	"drupe/pkg/sql/exec/hashed"
 	"drupe/pkg/sql/plan"
 	"drupe/pkg/vector"
 )
@@ -10,8 +11,9 @@ import (
 // aggregate computes aggregate functions for each group, or for all rows.
 type aggregate struct {
 	unary
+	node   *plan.Aggregate
 	keys   projection
-	groups *groupTable // nil if all rows are one group
+	groups *hashed.Groups // nil if all rows are one group
 	calls  []*call
 
 	filled bool
@@ -22,9 +24,9 @@ type aggregate struct {
 
 func newAggregate(r *run, n *plan.Aggregate) operator {
 	columns := n.Types()
-	a := &aggregate{unary: r.over(n.Input), keys: newProjection(n.GroupBy), out: vector.NewBatch(columns)}
+	a := &aggregate{unary: r.over(n.Input), node: n, keys: newProjection(n.GroupBy), out: vector.NewBatch(columns)}
 	if len(n.GroupBy) > 0 {
-		a.groups = newGroupTable(columns[:len(n.GroupBy)])
+		a.groups = hashed.NewGroups(columns[:len(n.GroupBy)])
 		if len(n.Calls) == 0 {
 			return distinct{a}
 		}
@@ -42,7 +44,7 @@ func newAggregate(r *run, n *plan.Aggregate) operator {
 func (a *aggregate) start() error {
 	a.filled, a.next = false, 0
 	if a.groups != nil {
-		a.groups.reset()
+		a.groups.Reset(budgetBytes)
 	}
 	for _, c := range a.calls {
 		c.reset(a.Env)
@@ -55,14 +57,14 @@ func (a *aggregate) groupCount() int {
 	if a.groups == nil {
 		return 1
 	}
-	return a.groups.len()
+	return a.groups.Len()
 }
 
 // size returns roughly the bytes that the operator holds.
 func (a *aggregate) size() int {
 	size := 0
 	if a.groups != nil {
-		size = a.groups.size()
+		size = a.groups.Size()
 	}
 	for _, c := range a.calls {
 		size += c.size()
@@ -84,7 +86,7 @@ func (a *aggregate) Next() (*vector.Batch, error) {
 	a.next = min(groups, from+rowsPerBatch(a.size(), groups))
 	a.out.Rows, a.sel = a.next-from, rowRange(a.sel, from, a.next)
 	for c := range a.keys.evaluators {
-		a.out.Columns[c].Select(a.groups.key(c), a.sel)
+		a.out.Columns[c].Select(a.groups.Key(c), a.sel)
 	}
 	for _, c := range a.calls {
 		if err := c.finish(from, a.next); err != nil {
@@ -103,7 +105,8 @@ func (a *aggregate) group(b *vector.Batch) (ids []int32, fresh vector.Selection,
 	if err != nil {
 		return nil, nil, err
 	}
-	return a.groups.find(keys)
+	ids, fresh = a.groups.Find(keys)
+	return ids, fresh, nil
 }
 
 func (a *aggregate) add(b *vector.Batch) error {

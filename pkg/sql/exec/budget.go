@@ -1,8 +1,6 @@
 package exec
 
 import (
-	"slices"
-
 	"drupe/pkg/pgerror"
 	"drupe/pkg/vector"
 )
@@ -42,19 +40,6 @@ func appendWithinBudget(held, src *vector.Batch, sel vector.Selection, otherByte
 	if err := checkBudget(size); err != nil {
 		return err
 	}
-	held.AppendRows(src, sel)
-	for _, v := range held.Columns {
-		v.Ints, v.Floats = withRoom(v.Ints), withRoom(v.Floats)
-		v.Spans, v.Data = withRoom(v.Spans), withRoom(v.Data)
-	}
+	held.Accumulate(src, sel)
 	return nil
-}
-
-// withRoom doubles a big slice that is nearly full. Left to append it would
-// grow by a quarter at a time, and be copied five times over.
-func withRoom[T any](s []T) []T {
-	if len(s) < 4*vector.BatchRows || cap(s)-len(s) > len(s)/4 {
-		return s
-	}
-	return slices.Grow(s, len(s))
 }

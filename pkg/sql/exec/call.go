@@ -3,6 +3,7 @@ package exec
 import (
 	"slices"
 
+	"drupe/pkg/sql/exec/hashed"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/plan"
 	"drupe/pkg/types"
@@ -24,7 +25,7 @@ type call struct {
 	args     projection
 
 	// With DISTINCT, seen has the arguments that each group has had.
-	seen     *groupTable
+	seen     *hashed.Groups
 	seenKey  vector.Batch
 	groupIDs vector.Vector
 	unseen   pickedRows
@@ -49,7 +50,7 @@ func newCall(n *plan.Call, grouped bool) *call {
 		if grouped {
 			key = append(key, types.Int4.Type())
 		}
-		c.seen = newGroupTable(key)
+		c.seen = hashed.NewGroups(key)
 	}
 	return c
 }
@@ -58,7 +59,7 @@ func (c *call) reset(env *Env) {
 	c.accumulator.Reset(&env.Env)
 	c.heldBytes = 0
 	if c.seen != nil {
-		c.seen.reset()
+		c.seen.Reset(budgetBytes)
 	}
 }
 
@@ -66,7 +67,7 @@ func (c *call) size() int {
 	if c.seen == nil {
 		return c.heldBytes
 	}
-	return c.heldBytes + c.seen.size()
+	return c.heldBytes + c.seen.Size()
 }
 
 // add takes in a batch, in which some groups are new. Nil ids mean group zero.
@@ -109,8 +110,8 @@ func (c *call) findUnseen(args *vector.Batch, ids []int32) (vector.Selection, er
 		}
 		c.seenKey.Columns = append(c.seenKey.Columns, &c.groupIDs)
 	}
-	_, fresh, err := c.seen.find(&c.seenKey)
-	return fresh, err
+	_, fresh := c.seen.Find(&c.seenKey)
+	return fresh, nil
 }
 
 // finish sets c.out for the groups in [from, to).

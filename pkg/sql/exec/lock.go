@@ -57,7 +57,7 @@ func (l *lockRows) lockAll() error {
 	}
 	for asked := l.bound + min(spareCandidates, noBound-l.bound); ; asked *= candidateGrowth {
 		if l.node.Candidates != nil {
-			l.Params[l.node.Candidates.Index] = types.IntValue(asked)
+			l.SetParam(l.node.Candidates.Index, types.IntValue(asked))
 		}
 		seen, err := l.pass()
 		if err != nil || l.wanted() == 0 || seen < asked {

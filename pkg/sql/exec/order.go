@@ -43,6 +43,8 @@ func sameInts(x, y *vector.Vector) bool {
 	return x.Form == types.Ints && y.Form == types.Ints && x.Scale == y.Scale
 }
 
+const signBit = 1 << 63
+
 // sortWord abbreviates a value that is not NULL, so that a lesser word means
 // a lesser value. For strings and wide numerics, equal words prove nothing.
 func sortWord(v *vector.Vector, row int) uint64 {
@@ -50,8 +52,8 @@ func sortWord(v *vector.Vector, row int) uint64 {
 	case v.Form == types.Ints:
 		return uint64(v.Ints[row]) ^ signBit
 	case v.Form == types.Floats:
-		return floatWord(v.Floats[row])
-	case v.Kind == types.Numeric || v.Kind == types.Interval:
+		return types.FloatWord(v.Floats[row])
+	case !v.Kind.Bytewise() && v.Kind != types.Bpchar:
 		return 0
 	}
 	text := v.Bytes(row)
@@ -153,7 +155,7 @@ func (s *sorter) sortBy(entries []sortEntry, keys []plan.SortKey) {
 
 func allIdentical(v *vector.Vector, entries []sortEntry) bool {
 	first := int(entries[0].row)
-	return !slices.ContainsFunc(entries[1:], func(e sortEntry) bool { return !identical(v, first, v, int(e.row)) })
+	return !slices.ContainsFunc(entries[1:], func(e sortEntry) bool { return !v.Identical(first, v, int(e.row)) })
 }
 
 // splitNulls moves the rows that are NULL in v to one end.

@@ -47,7 +47,7 @@ func (p *preset) set(params []int, query operator) error {
 		for c, param := range params {
 			value := b.Columns[c].Value(0)
 			value.Bytes = bytes.Clone(value.Bytes)
-			p.params[param] = value
+			p.SetParam(param, value)
 		}
 		return nil
 	})

@@ -9,6 +9,7 @@ import (
 	"context"
 	"fmt"
 
+	"drupe/pkg/spill"
 	"drupe/pkg/sql/plan"
 	"drupe/pkg/vector"
 )
@@ -35,7 +36,7 @@ func Compile(root plan.Node) *Program {
 // Start begins a run. Whether or not it fails, Close must follow. It may add to
 // env.Params.
 func (p *Program) Start(env *Env) error {
-	p.run = run{Env: env}
+	p.run.Env, p.run.affected, p.run.handledBytes = env, 0, 0
 	if p.root == nil {
 		p.root = p.run.compile(p.plan)
 	}
@@ -65,17 +66,20 @@ func (p *Program) Close() {
 		return
 	}
 	p.root.close()
+	for _, s := range p.run.spools {
+		s.close()
+	}
 	p.run.Env, p.done = nil, true
 	// Compiling again costs nothing beside a big run, and frees every buffer.
 	if !p.small() {
-		p.root = nil
+		p.root, p.run.spools, p.run.workTables = nil, nil, nil
 	}
 }
 
 // small reports whether the buffers of the latest run are worth keeping.
 func (p *Program) small() bool { return p.run.handledBytes <= retainBytes }
 
-// operator is a running plan node.
+// operator is a running plan node. After close it can be started again.
 type operator interface {
 	start() error
 	// Next is not called again once it has returned nil or an error.
@@ -90,6 +94,9 @@ type run struct {
 	*Env
 	affected     int64
 	handledBytes int // counted only until it passes retainBytes
+
+	spools     []*sharedSpool
+	workTables map[plan.WorkID]*spill.Spool // of the Recursions that are being compiled
 }
 
 // cancelled returns the reason to stop, if there is one.
@@ -155,7 +162,7 @@ func (r *run) compile(node plan.Node) operator {
 	case *plan.Filter:
 		return newFilter(r, n)
 	case *plan.Project:
-		return newProject(r, n)
+		return r.project(r.compile(n.Input), n.Exprs)
 	case *plan.ProjectSet:
 		return newProjectSet(r, n)
 	case *plan.Aggregate:
@@ -170,6 +177,18 @@ func (r *run) compile(node plan.Node) operator {
 		return newReceiver(r, n)
 	case *plan.Feed:
 		return &feedScan{run: r, node: n}
+	case *plan.Join:
+		return newJoin(r, n)
+	case *plan.Loop:
+		return newLoop(r, n)
+	case *plan.Append:
+		return newConcatenation(r, n)
+	case *plan.Recursion:
+		return newRecursion(r, n)
+	case *plan.WorkScan:
+		return &workScan{run: r, table: r.workTables[n.Work]}
+	case *plan.SpoolScan:
+		return &spoolScan{run: r, shared: r.share(n.Spool)}
 	case *plan.Gather:
 		return newGather(r, n)
 	case *plan.Preset:

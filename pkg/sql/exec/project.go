@@ -36,11 +36,12 @@ func (p *projection) release() { clear(p.out.Columns) }
 // project makes a new row from each row.
 type project struct {
 	unary
+	exprs      []*expr.Expr
 	projection projection
 }
 
-func newProject(r *run, n *plan.Project) *project {
-	return &project{r.over(n.Input), newProjection(n.Exprs)}
+func (r *run) project(input operator, exprs []*expr.Expr) operator {
+	return &project{unary{r, input}, exprs, newProjection(exprs)}
 }
 
 func (p *project) Next() (*vector.Batch, error) {

@@ -9,8 +9,9 @@ import (
 	"drupe/pkg/vector"
 )
 
-// scan reads a table. Of each chunk it decodes the filter's columns, and then
-// the others for only the rows that passed.
+// scan reads a table. Of each chunk it decodes the keys that joins above
+// sift by, then the filter's columns, and then the others, each for only the rows that
+// are left.
 type scan struct {
 	*run
 	node   *plan.Scan
@@ -22,8 +23,11 @@ type scan struct {
 	lookup  *lookup // may be nil
 	scalars scalars
 	scanner Scanner
+	sieves  []scanSieve
+	joined  *joinHints // of an index join, or nil
 
-	tested vector.Batch // the filter's columns, for all rows of the chunk
+	tested vector.Batch // the filter's columns, for the rows that the sieves let through
+	passed vector.Selection
 	out    vector.Batch
 }
 
@@ -63,7 +67,16 @@ func (s *scan) start() error {
 	for _, b := range s.node.Bounds {
 		s.bounds = append(s.bounds, heap.Bound{Column: s.columns[b.Column].stored, Min: s.end(b.Min), Max: s.end(b.Max)})
 	}
-	scanner, err := s.Storage.Scan(s.node.Table, s.stored, s.bounds, s.lookup.evaluate(s.Env))
+	for _, by := range s.sieves {
+		if by.hints.given {
+			s.bounds = append(s.bounds, heap.Bound{Column: s.columns[by.column].stored, Min: types.IntValue(by.Min), Max: types.IntValue(by.Max)})
+		}
+	}
+	lookup := s.lookup.evaluate(s.Env)
+	if s.joined != nil && len(s.joined.lookup.Ranges) > 0 {
+		lookup = &s.joined.lookup
+	}
+	scanner, err := s.Storage.Scan(s.node.Table, s.stored, s.bounds, lookup)
 	if err == nil {
 		s.scanner = scanner
 	}
@@ -86,12 +99,13 @@ func (s *scan) Next() (*vector.Batch, error) {
 		if rows == 0 || err != nil {
 			return nil, err
 		}
-		sel, err := s.test(rows)
+		sifted := s.applySieves(rows)
+		sel, err := s.test(sifted, sifted.Count(rows))
 		if err != nil {
 			return nil, err
 		}
-		if s.out.Rows = sel.Count(rows); s.out.Rows > 0 {
-			s.materialise(sel)
+		if s.out.Rows = sel.Count(sifted.Count(rows)); s.out.Rows > 0 {
+			s.materialise(sifted, sel)
 			return s.emit(&s.out)
 		}
 		if err := s.cancelled(); err != nil {
@@ -100,27 +114,34 @@ func (s *scan) Next() (*vector.Batch, error) {
 	}
 }
 
-// test returns the rows of the chunk that pass the filter, or nil if all do.
-func (s *scan) test(rows int) (vector.Selection, error) {
-	if s.filter == nil {
+// test returns which of some rows of the chunk pass the filter, or nil if all do.
+func (s *scan) test(sifted vector.Selection, rows int) (vector.Selection, error) {
+	if s.filter == nil || rows == 0 {
 		return nil, nil
 	}
 	s.tested.Rows = rows
 	for i, v := range s.tested.Columns {
 		if s.columns[i].tested {
-			s.read(i, nil, rows, v)
+			s.read(i, sifted, rows, v)
 		}
 	}
 	return selectRows(s.Env, s.filter, &s.tested)
 }
 
-func (s *scan) materialise(sel vector.Selection) {
+func (s *scan) materialise(sifted, sel vector.Selection) {
+	rows := sel
+	if sel == nil {
+		rows = sifted
+	} else if sifted != nil {
+		s.passed = within(sifted, append(s.passed[:0], sel...))
+		rows = s.passed
+	}
 	for i := range s.out.Columns {
 		c := &s.columns[i]
 		s.out.Columns[i] = &c.passed
 		switch {
 		case !c.tested:
-			s.read(i, sel, s.out.Rows, &c.passed)
+			s.read(i, rows, s.out.Rows, &c.passed)
 		case sel == nil:
 			s.out.Columns[i] = s.tested.Columns[i]
 		default:

@@ -32,7 +32,7 @@ func (s *scatter) sendAll() error {
 		return err
 	}
 	defer s.closeSink()
-	return s.sink.Finish(len(s.returns) == 0, nil)
+	return s.sink.Finish(s.ending(len(s.returns) == 0), nil)
 }
 
 func (s *scatter) close() {
@@ -160,7 +160,7 @@ func (l *relay) sendPending(mayEnd bool) error {
 		if len(sel) == 0 {
 			continue
 		}
-		ending := Ending(mayEnd && len(sel) == l.sent.Rows && len(copies) == 0)
+		ending := l.ending(mayEnd && len(sel) == l.sent.Rows && len(copies) == 0)
 		if err := l.exchange(l.node.Fragment, store.ContentID(segment), &l.sent, sel, ending, l.keep); err != nil {
 			return err
 		}

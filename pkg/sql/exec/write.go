@@ -173,7 +173,7 @@ func (w *write) writeAll() error {
 	}
 	w.first = segments[0]
 	if len(segments) == 1 || w.node.Together && len(segments) == w.node.Segments {
-		return w.Cluster.Write(job, segments, Ending(w.node.Ends), w.keep)
+		return w.Cluster.Write(job, segments, w.ending(w.node.Ends), w.keep)
 	}
 	for i := range segments {
 		if err := w.Cluster.Write(job, segments[i:i+1], NotLast, w.keep); err != nil || w.node.Copies && w.held.Rows == 0 {

@@ -60,8 +60,8 @@ func NewParam(index int, t types.Type) *Expr { return &Expr{Op: Param, Type: t, 
 // FuncID is a position in the table of functions.
 type FuncID uint16
 
-// Env is what evaluation may depend on besides its input. It does not change
-// during one run of a statement, and each run has a new one.
+// Env is what evaluation may depend on besides its input. Each run of a
+// statement has a new one, which changes only by SetParam.
 type Env struct {
 	Context context.Context
 	Params  []types.Value
@@ -71,7 +71,23 @@ type Env struct {
 	Content        store.ContentID
 	// Session is nil in a dispatched fragment.
 	Session Session
+
+	changes int
 }
+
+// SetParam changes a parameter in the course of a run.
+func (e *Env) SetParam(index int, value types.Value) {
+	e.Params[index] = value
+	e.changes++
+}
+
+// moment is a state of an Env, for which an evaluator may keep what it has worked out.
+type moment struct {
+	env     *Env
+	changes int
+}
+
+func (e *Env) moment() moment { return moment{e, e.changes} }
 
 // Session serves the functions that can only run where the client is.
 type Session interface {

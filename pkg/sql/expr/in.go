@@ -12,8 +12,8 @@ type valueSet struct {
 	keys    map[string]bool // by types.AppendKey, for the other kinds
 	key     []byte
 	hasNull bool
-	// env is the run that the set was built for, or nil if it serves all.
-	env *Env
+	// built is the moment that the set is good for. It is zero if the set serves all.
+	built moment
 }
 
 func newValueSet(kind types.Kind, size int) *valueSet {
@@ -51,16 +51,16 @@ func (s *valueSet) lookUp(out []int64, values *vector.Vector) {
 	}
 }
 
-// buildSet gathers the list's uniform items, unless it has for this run.
+// buildSet gathers the list's uniform items, unless it has for this moment.
 func (v *Evaluator) buildSet(env *Env) error {
-	if v.set != nil && (v.set.env == nil || v.set.env == env) {
+	if v.set != nil && (v.set.built.env == nil || v.set.built == env.moment()) {
 		return nil
 	}
 	set := newValueSet(v.kind(0), len(v.args))
 	for i := 1; i < len(v.args); i++ {
 		item := &v.args[i]
 		if item.expr.Op != Const {
-			set.env = env
+			set.built = env.moment()
 		}
 		if item.uniform {
 			x, err := item.Scalar(env)
@@ -85,7 +85,7 @@ func (v *Evaluator) in(env *Env, in *vector.Batch, sel vector.Selection) error {
 	out := &v.out
 	out.Resize(types.Bool, subject.Len())
 	v.set.lookUp(out.Ints, subject)
-	for i := 1; v.set.env != nil && i < len(v.args); i++ {
+	for i := 1; v.set.built.env != nil && i < len(v.args); i++ {
 		if v.args[i].uniform {
 			continue
 		}

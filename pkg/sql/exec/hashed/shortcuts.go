@@ -1,4 +1,4 @@
-package exec
+package hashed
 
 import (
 	"math"
@@ -17,6 +17,7 @@ const (
 // directMap numbers integers by indexing an array with them.
 type directMap struct {
 	usable bool
+	most   int // the widest range that there is memory for
 	base   int64
 	groups []int32 // of the key base+i, plus one; zero if it has none
 	null   int32   // likewise, of NULL
@@ -25,8 +26,8 @@ type directMap struct {
 	fresh vector.Selection
 }
 
-func (m *directMap) reset(usable bool) {
-	*m = directMap{usable: usable, groups: m.groups[:0], fresh: m.fresh}
+func (m *directMap) reset(usable bool, bytes int) {
+	*m = directMap{usable: usable, most: min(maxDirectRange, bytes/8), groups: shed(m.groups), fresh: m.fresh}
 }
 
 // find sets ids to the group of each row, numbering new groups from next, and
@@ -57,6 +58,20 @@ func (m *directMap) find(v *vector.Vector, ids []int32, next int) (vector.Select
 	return m.fresh, true
 }
 
+// lookUp is find, except that a row whose key is new gets Absent.
+func (m *directMap) lookUp(v *vector.Vector, ids []int32) {
+	for i, key := range v.Ints {
+		switch at := uint64(key - m.base); {
+		case v.IsNull(i):
+			ids[i] = m.null - 1
+		case at < uint64(len(m.groups)):
+			ids[i] = m.groups[at] - 1
+		default:
+			ids[i] = Absent
+		}
+	}
+}
+
 // findKnown looks keys up until one is new, and returns how many it did.
 func (m *directMap) findKnown(keys []int64, ids []int32) int {
 	groups, base := m.groups, m.base
@@ -84,12 +99,11 @@ func (m *directMap) cover(v *vector.Vector) bool {
 	}
 	// Keeping clear of the ends of int64 lets the sums here ignore overflow.
 	if low < math.MinInt64/2 || high > math.MaxInt64/2 ||
-		high-low >= int64(min(maxDirectRange, m.seen*maxDirectRangePerRow)) {
+		high-low >= int64(min(m.most, m.seen*maxDirectRangePerRow)) {
 		return false
 	}
 	if len(old) == 0 {
-		m.base, m.groups = low, vector.Sized(old, int(high-low+1))
-		clear(m.groups)
+		m.base, m.groups = low, zeroed(old, int(high-low+1))
 		return true
 	}
 	// Room to spare on the side that grew keeps rising or falling keys linear.

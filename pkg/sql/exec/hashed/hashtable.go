@@ -1,7 +1,6 @@
-package exec
+package hashed
 
 import (
-	"bytes"
 	"hash/maphash"
 	"math/bits"
 	"math/rand/v2"
@@ -30,6 +29,9 @@ type slot struct {
 	group int32 // plus one; zero if the slot is free
 }
 
+// nullWord is hashed in place of NULL.
+const nullWord = 0x5bd1e9955bd1e995
+
 // The seeds are secret so that nobody can choose keys that collide.
 var (
 	bytesSeed = maphash.MakeSeed()
@@ -37,48 +39,66 @@ var (
 )
 
 func (t *hashTable) reset() {
-	t.keys.Reset()
-	clear(t.slots)
+	t.keys.Shed()
+	t.slots = shed(t.slots)
 }
 
 func (t *hashTable) size() int { return t.keys.Size() + 8*len(t.slots) }
 
 // find sets ids to the group of each row, and returns the rows that started
 // new groups.
-func (t *hashTable) find(keys []*vector.Vector, ids []int32) (vector.Selection, error) {
+func (t *hashTable) find(keys []*vector.Vector, ids []int32) vector.Selection {
 	t.reserve(t.keys.Rows + len(ids))
 	t.hash(keys, len(ids))
 	t.probe(ids)
-	if err := t.store(keys, t.fresh); err != nil {
-		return nil, err
-	}
-	t.wrong = t.wrong[:0]
-	for c, v := range keys {
-		t.verify(t.keys.Columns[c], v, ids)
-	}
-	for _, row := range t.wrong {
-		if err := t.findOne(keys, row, ids); err != nil {
-			return nil, err
+	t.store(keys, t.fresh)
+	for _, row := range t.verify(keys, ids) {
+		at := t.slotOf(keys, row)
+		if at.group == 0 {
+			*at = slot{uint32(t.hashes[row]), int32(t.keys.Rows) + 1}
+			t.fresh = append(t.fresh, row)
+			t.store(keys, t.fresh[len(t.fresh)-1:])
 		}
+		ids[row] = at.group - 1
 	}
-	return t.fresh, nil
+	return t.fresh
+}
+
+// lookUp is find, except that a row whose key is new gets Absent.
+func (t *hashTable) lookUp(keys []*vector.Vector, ids []int32) {
+	t.reserve(1)
+	t.hash(keys, len(ids))
+	t.fetch(ids)
+	slots, mask := t.slots, uint32(len(t.slots)-1)
+	for i, wide := range t.hashes[:len(ids)] {
+		h := uint32(wide)
+		at := h & mask
+		for slots[at].hash != h && slots[at].group != 0 {
+			at = (at + 1) & mask
+		}
+		ids[i] = slots[at].group - 1
+	}
+	for _, row := range t.verify(keys, ids) {
+		ids[row] = t.slotOf(keys, row).group - 1
+	}
 }
 
 // store appends the keys of new groups.
-func (t *hashTable) store(keys []*vector.Vector, fresh vector.Selection) error {
-	if len(fresh) == 0 {
-		return nil
+func (t *hashTable) store(keys []*vector.Vector, fresh vector.Selection) {
+	if len(fresh) > 0 {
+		t.keys.Accumulate(&vector.Batch{Columns: keys}, fresh)
 	}
-	return appendWithinBudget(&t.keys, &vector.Batch{Columns: keys}, fresh, 8*len(t.slots))
 }
 
 // index gives slots to keys that were stored without any.
 func (t *hashTable) index() {
+	clear(t.slots)
 	t.reserve(t.keys.Rows)
 	t.hash(t.keys.Columns, t.keys.Rows)
 	for g, h := range t.hashes {
 		t.place(slot{uint32(h), int32(g) + 1})
 	}
+	t.hashes = nil
 }
 
 func (t *hashTable) reserve(groups int) {
@@ -86,7 +106,7 @@ func (t *hashTable) reserve(groups int) {
 		return
 	}
 	old := t.slots
-	t.slots = make([]slot, 1<<bits.Len(uint(2*groups-1)))
+	t.slots = zeroed(old[len(old):], 1<<bits.Len(uint(2*groups-1)))
 	for _, s := range old {
 		if s.group != 0 {
 			t.place(s)
@@ -110,7 +130,6 @@ func mix(hash, word uint64) uint64 {
 }
 
 func (t *hashTable) hash(keys []*vector.Vector, rows int) {
-	const nullWord = 0x5bd1e9955bd1e995
 	t.hashes = vector.Sized(t.hashes, rows)
 	hashes := t.hashes
 	clear(hashes)
@@ -134,13 +153,19 @@ func (t *hashTable) hash(keys []*vector.Vector, rows int) {
 	}
 }
 
-// probe gives each row the first group that has its hash, or a new one.
-func (t *hashTable) probe(ids []int32) {
+// fetch brings each row's slot into the cache. It only loads, with no branch to guess
+// wrongly, so many loads are in flight at once.
+func (t *hashTable) fetch(ids []int32) {
 	slots, mask := t.slots, uint32(len(t.slots)-1)
-	// Only loads, with no branch to guess wrongly, so many are in flight at once.
 	for i, h := range t.hashes[:len(ids)] {
 		ids[i] = slots[uint32(h)&mask].group
 	}
+}
+
+// probe gives each row the first group that has its hash, or a new one.
+func (t *hashTable) probe(ids []int32) {
+	slots, mask := t.slots, uint32(len(t.slots)-1)
+	t.fetch(ids)
 	fresh, groups := t.fresh[:0], int32(t.keys.Rows)
 	for i, wide := range t.hashes[:len(ids)] {
 		h := uint32(wide)
@@ -158,53 +183,41 @@ func (t *hashTable) probe(ids []int32) {
 	t.fresh = fresh
 }
 
-// verify notes the rows whose value in v is not that of their group.
-func (t *hashTable) verify(stored, v *vector.Vector, ids []int32) {
-	if v.Form == types.Ints && len(v.Nulls)+len(stored.Nulls) == 0 {
-		for i, n := range v.Ints[:len(ids)] {
-			if stored.Ints[ids[i]] != n {
+// verify returns the rows whose key is not that of their group. One may come twice.
+func (t *hashTable) verify(keys []*vector.Vector, ids []int32) vector.Selection {
+	t.wrong = t.wrong[:0]
+	for c, v := range keys {
+		stored := t.keys.Columns[c]
+		if v.Form == types.Ints && len(v.Nulls)+len(stored.Nulls) == 0 {
+			for i, n := range v.Ints[:len(ids)] {
+				if g := ids[i]; g != Absent && stored.Ints[g] != n {
+					t.wrong = append(t.wrong, int32(i))
+				}
+			}
+			continue
+		}
+		for i, g := range ids {
+			if g != Absent && !stored.Identical(int(g), v, i) {
 				t.wrong = append(t.wrong, int32(i))
 			}
 		}
-		return
 	}
-	for i, g := range ids {
-		if !identical(stored, int(g), v, i) {
-			t.wrong = append(t.wrong, int32(i))
-		}
-	}
+	return t.wrong
 }
 
-func identical(a *vector.Vector, i int, b *vector.Vector, j int) bool {
-	switch {
-	case a.IsNull(i) || b.IsNull(j):
-		return a.IsNull(i) == b.IsNull(j)
-	case a.Form == types.Ints:
-		return a.Ints[i] == b.Ints[j]
-	default:
-		return bytes.Equal(a.Bytes(i), b.Bytes(j))
-	}
-}
-
-// findOne looks up a row whose hash another key has too.
-func (t *hashTable) findOne(keys []*vector.Vector, row int32, ids []int32) error {
+// slotOf returns the slot that has a row's key, or else the free one that would.
+func (t *hashTable) slotOf(keys []*vector.Vector, row int32) *slot {
 	h, mask := uint32(t.hashes[row]), uint32(len(t.slots)-1)
-	at := h & mask
-	for ; t.slots[at].group != 0; at = (at + 1) & mask {
-		if s := t.slots[at]; s.hash == h && t.isKeyOf(s.group-1, keys, row) {
-			ids[row] = s.group - 1
-			return nil
+	for at := h & mask; ; at = (at + 1) & mask {
+		if s := &t.slots[at]; s.group == 0 || s.hash == h && t.isKeyOf(s.group-1, keys, row) {
+			return s
 		}
 	}
-	ids[row] = int32(t.keys.Rows)
-	t.slots[at] = slot{h, ids[row] + 1}
-	t.fresh = append(t.fresh, row)
-	return t.store(keys, t.fresh[len(t.fresh)-1:])
 }
 
 func (t *hashTable) isKeyOf(group int32, keys []*vector.Vector, row int32) bool {
 	for c, v := range keys {
-		if !identical(t.keys.Columns[c], int(group), v, int(row)) {
+		if !t.keys.Columns[c].Identical(int(group), v, int(row)) {
 			return false
 		}
 	}

@@ -1,4 +1,4 @@
-package exec
+package hashed
 
 import (
 	"fmt"
@@ -10,16 +10,28 @@ import (
 	"drupe/pkg/vector"
 )
 
+const plenty = 1 << 30
+
+func newGroups(columns []types.Type) *Groups {
+	g := NewGroups(columns)
+	g.Reset(plenty)
+	return g
+}
+
+func formatRow(b *vector.Batch, row int) (text string) {
+	for _, v := range b.Columns {
+		text += fmt.Sprint(v.Value(row))
+	}
+	return text
+}
+
 // checkGroups feeds batches to a table, and compares its groups with a map's.
-func checkGroups(t *testing.T, g *groupTable, rounds int, fill func(round int) *vector.Batch) {
+func checkGroups(t *testing.T, g *Groups, rounds int, fill func(round int) *vector.Batch) {
 	t.Helper()
 	want := map[string]int32{}
 	for round := range rounds {
-		b, before := fill(round), g.len()
-		ids, fresh, err := g.find(b)
-		if err != nil {
-			t.Fatal(err)
-		}
+		b, before := fill(round), g.Len()
+		ids, fresh := g.Find(b)
 		for i, row := range fresh {
 			if key := formatRow(b, int(row)); ids[row] != int32(before+i) {
 				t.Fatalf("new key %s is in group %d, want %d", key, ids[row], before+i)
@@ -37,7 +49,7 @@ func checkGroups(t *testing.T, g *groupTable, rounds int, fill func(round int) *
 	}
 	stored := &vector.Batch{}
 	for c := range g.columns {
-		stored.Columns = append(stored.Columns, g.key(c))
+		stored.Columns = append(stored.Columns, g.Key(c))
 	}
 	for key, id := range want {
 		if got := formatRow(stored, int(id)); got != key {
@@ -49,7 +61,7 @@ func checkGroups(t *testing.T, g *groupTable, rounds int, fill func(round int) *
 func TestIntegerGroups(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	columns := []types.Type{types.Int8.Type()}
-	g := newGroupTable(columns)
+	g := newGroups(columns)
 	for _, c := range []struct {
 		name   string
 		direct bool
@@ -62,7 +74,7 @@ func TestIntegerGroups(t *testing.T) {
 		{"extreme", false, func(row int64) int64 { return math.MaxInt64 - 2 + row%5 }},
 		{"few again", true, func(int64) int64 { return random.Int64N(10) }},
 	} {
-		g.reset()
+		g.Reset(plenty)
 		checkGroups(t, g, 20, func(round int) *vector.Batch {
 			b := vector.NewBatch(columns)
 			for row := range 500 {
@@ -78,7 +90,7 @@ func TestIntegerGroups(t *testing.T) {
 
 func TestDictionaryGroups(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	checkGroups(t, newGroupTable([]types.Type{types.Text.Type()}), 40, func(round int) *vector.Batch {
+	checkGroups(t, newGroups([]types.Type{types.Text.Type()}), 40, func(round int) *vector.Batch {
 		// Long words make offsets collide in the memo, and "" shares its offset.
 		dictionary := vector.New(types.Text)
 		dictionary.AppendBytes(nil)
@@ -100,7 +112,7 @@ func TestDictionaryGroups(t *testing.T) {
 func TestCollidingGroups(t *testing.T) {
 	const keys = 400_000
 	columns := []types.Type{types.Int8.Type(), types.Text.Type()}
-	g, b := newGroupTable(columns), vector.NewBatch(columns)
+	g, b := newGroups(columns), vector.NewBatch(columns)
 	var groups []int32
 	for pass := range 2 {
 		for first := 0; first < keys; first += 4000 {
@@ -108,21 +120,18 @@ func TestCollidingGroups(t *testing.T) {
 			for key := first; key < first+4000; key++ {
 				b.AppendRow(types.IntValue(key/256), types.Value{Bytes: []byte{byte(key)}})
 			}
-			ids, _, err := g.find(b)
-			if err != nil {
-				t.Fatal(err)
-			}
+			ids, _ := g.Find(b)
 			if pass == 0 {
 				groups = append(groups, ids...)
 			}
 			for row, id := range ids {
-				if id != groups[first+row] || g.key(0).Ints[id] != b.Columns[0].Ints[row] {
+				if id != groups[first+row] || g.Key(0).Ints[id] != b.Columns[0].Ints[row] {
 					t.Fatalf("key %d is in the wrong group", first+row)
 				}
 			}
 		}
 	}
-	if g.len() != keys {
-		t.Errorf("%d groups, want %d", g.len(), keys)
+	if g.Len() != keys {
+		t.Errorf("%d groups, want %d", g.Len(), keys)
 	}
 }
