@@ -3,11 +3,13 @@
 # make bench [ARGS='--run copy --rows 500000']       Drupe against PostgreSQL; see ARGS=--help
 # make chaos [FAULTS=1000] [SEED=7]                  real processes under random faults, for 20 s or so many faults
 # make sqllogictest [DIR=path] [ARGS=--help]         the .test files of a directory, by default ../shared/sqllogictest
+# make differential [QUERIES=100000] [SEED=1]        random statements, compared with PostgreSQL; see ARGS=--help
 FILE :=
 UPDATE :=
 DIR :=
 ARGS :=
 FAULTS := 0
+QUERIES := 10000
 SEED := 1
 
 # The property tests try the same cases every time, unless this is changed.
@@ -19,7 +21,7 @@ RACE_PACKAGES := cdbtm dispatch xact lock snapshot twophase distributedlog clog 
 
 name = $(basename $(notdir $(FILE)))
 
-.PHONY: chaos build test regress lint race bench sqllogictest
+.PHONY: chaos build test regress lint race bench sqllogictest differential
 
 build:
 	go build -o bin/ ./cmd/...
@@ -48,6 +50,10 @@ chaos: build
 sqllogictest: build
 	scripts/need.sh postgresql
 	go run ./regress/sqllogictest $(ARGS) '$(or $(DIR),../shared/sqllogictest)'
+
+differential: build
+	scripts/need.sh postgresql
+	go run ./regress/differential --queries $(QUERIES) --seed $(SEED) $(ARGS)
 
 bench: build
 	scripts/need.sh postgresql
