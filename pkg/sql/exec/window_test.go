@@ -76,7 +76,7 @@ func (m *rowMaker) Next() (*vector.Batch, error) {
 
 func windowOver(direction expr.Direction, calls ...expr.WindowCall) *Program {
 	return Compile(&plan.Window{
-		Unary:       plan.Unary{Input: &plan.Receive{Columns: windowColumns}},
+		Unary:       plan.Unary{Input: &plan.Receive{Leaf: plan.Leaf{Columns: windowColumns}}},
 		PartitionBy: []int{partitionColumn}, OrderBy: []plan.SortKey{{Column: keyColumn, Direction: direction}}, Calls: calls,
 	})
 }
