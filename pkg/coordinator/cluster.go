@@ -34,12 +34,16 @@ func (c *cluster) start(segment store.ContentID, s dispatch.Statement, a node.Ar
 	})
 }
 
-func statementOf(f *plan.Fragment) dispatch.Statement {
-	return dispatch.Statement{PlanID: uint64(f.ID), Plan: f.Encode()}
+func (c *cluster) statementOf(f *plan.Fragment, segment store.ContentID) dispatch.Statement {
+	s := dispatch.Statement{PlanID: uint64(f.ID), Plan: f.Encode()}
+	if profile := c.run.Profile; profile != nil {
+		s.Report = func(report []byte) { profile.Include(f, segment, report) }
+	}
+	return s
 }
 
 func (c *cluster) argumentsOf(f *plan.Fragment, writes bool) node.Arguments {
-	a := node.Arguments{Writes: writes, Env: c.run.Env.Env}
+	a := node.Arguments{Writes: writes, Profiled: c.run.Profile != nil, Env: c.run.Env.Env}
 	if !f.TakesParams() {
 		a.Env.Params = nil
 	}

@@ -69,7 +69,7 @@ func (c *cluster) queueExchange(job exec.Job, segments []store.ContentID, writes
 
 func (c *cluster) queue(job exec.Job, id dispatch.ExchangeID, segments []store.ContentID, writes bool, calls []*dispatch.Call) (err error) {
 	for i, segment := range segments {
-		s := statementOf(job.Fragment)
+		s := c.statementOf(job.Fragment, segment)
 		s.Exchange, s.Streams = id, streamsShare(job, segment)
 		if job.Shares != nil && !s.Streams {
 			if s.Input, err = c.inlineShare(job.Shares, segment); err != nil {

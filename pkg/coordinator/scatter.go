@@ -65,7 +65,7 @@ func (s *sink) stream(segment store.ContentID, chunk []byte) error {
 
 // launch queues the statement with its only chunk, or with nil to stream them.
 func (s *sink) launch(segment store.ContentID, chunk []byte) (err error) {
-	statement := statementOf(s.plan)
+	statement := s.statementOf(s.plan, segment)
 	statement.Input, statement.Streams = chunk, chunk == nil
 	s.calls[segment], err = s.start(segment, statement, s.argumentsOf(s.plan, true))
 	return err

@@ -16,6 +16,7 @@ type Call struct {
 	id     callID
 	ctx    context.Context
 	fail   func(error)
+	report func([]byte) // may be nil
 
 	// The link's reader sends kindNeedStream for the input and for the output,
 	// if they need it, then kindDone, by which time it has set output and err.

@@ -71,6 +71,9 @@ func (c *Client) handle(_ context.Context, k kind, id callID, body []byte) error
 	case call != nil && k == kindDone:
 		d := vector.NewDecoder(body)
 		err := ReadError(&d)
+		if report := d.Bytes(); call.report != nil {
+			call.report(report)
+		}
 		call.end(d.Rest(), err)
 		return d.Err()
 	}
@@ -91,7 +94,7 @@ func (c *Client) Start(ctx context.Context, s *Statement, fail func(error)) (*Ca
 		return nil, c.broken
 	}
 	c.lastID++
-	call := &Call{client: c, id: c.lastID, ctx: ctx, fail: fail, news: make(chan kind, 2)}
+	call := &Call{client: c, id: c.lastID, ctx: ctx, fail: fail, report: s.Report, news: make(chan kind, 2)}
 	c.calls[call.id] = call
 	c.enqueue(kindStatement, call.id, func(b []byte) []byte { return s.appendTo(b, &c.plans) })
 	return call, nil

@@ -2,6 +2,8 @@ package dispatch
 
 import (
 	"context"
+
+	"drupe/pkg/vector"
 )
 
 // Request is a Statement as a segment runs it. It reads all of its input before
@@ -13,6 +15,8 @@ type Request struct {
 	Context   []byte
 	Arguments []byte
 	Exchange  *Exchange // nil unless it has motions
+	// Report goes to the QD with the outcome, even if that is an error.
+	Report []byte
 
 	server *Server
 	id     callID
@@ -107,7 +111,7 @@ func (r *Request) Finish(err error) error {
 	delete(s.requests, r.id)
 	s.requestsMu.Unlock()
 	s.mu.Lock()
-	s.enqueue(kindDone, r.id, func(b []byte) []byte { return append(AppendError(b, err), r.output...) })
+	s.enqueue(kindDone, r.id, func(b []byte) []byte { return append(vector.AppendBytes(AppendError(b, err), r.Report), r.output...) })
 	s.mu.Unlock()
 	if r.stream != nil {
 		if err != nil {

@@ -27,6 +27,9 @@ type Statement struct {
 	// Exchange is set if the statement has motions. Each link must be given such
 	// statements in the order of their ids.
 	Exchange ExchangeID
+	// Report, if not nil, is given the request's, however that ends. It is called
+	// on the terms of Protocol.Receive.
+	Report func([]byte)
 }
 
 // Both ends keep a plan in the slot that its id picks, until another takes it.

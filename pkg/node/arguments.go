@@ -16,13 +16,16 @@ type Arguments struct {
 	Chore       bool
 	Writes      bool
 	Repeatable  bool
+	Profiled    bool
 	LockTimeout time.Duration
 	WorkBytes   int
 	// Env has the parameters, the style and the statement's start.
 	Env expr.Env
 }
 
-func (a *Arguments) flags() [3]*bool { return [...]*bool{&a.Chore, &a.Writes, &a.Repeatable} }
+func (a *Arguments) flags() [4]*bool {
+	return [...]*bool{&a.Chore, &a.Writes, &a.Repeatable, &a.Profiled}
+}
 
 // AppendTo encodes the arguments.
 func (a *Arguments) AppendTo(dst []byte) []byte {

@@ -41,5 +41,9 @@ func (e executor) execute(r *dispatch.Request, tx *xact.Tx, view snapshot.View) 
 		f = exec.CompileFragment(decoded)
 	}
 	defer r.Plan.Compiled.Put(f)
+	if a.Profiled {
+		env.Profile = exec.NewProfile()
+		defer func() { r.Report = env.Profile.Report(f) }()
+	}
 	return f.Run(env, r, r.Exchange)
 }

@@ -9,7 +9,6 @@ import (
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/bind"
 	"drupe/pkg/sql/copyfmt"
-	"drupe/pkg/sql/exec"
 	"drupe/pkg/types"
 )
 
@@ -57,9 +56,7 @@ func (s *Session) startWithSnapshot(p *portal) error {
 	case *bind.Query:
 		return s.read(p)
 	case *bind.Explain:
-		lines, err := exec.Explain(p.planned.plan, &p.run.Env, st.Verbose)
-		p.tag, p.rows = "EXPLAIN", textRows(lines)
-		return err
+		return s.explain(p, st)
 	case *bind.Insert:
 		return s.write(p, "INSERT", "INSERT 0 ")
 	case *bind.Modify:

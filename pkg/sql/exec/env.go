@@ -22,6 +22,8 @@ type Env struct {
 	// Input feeds the plan's Receive node: the rows that the QD scattered, or
 	// the data of a COPY.
 	Input vector.Source
+	// Profile is nil unless the run is being measured.
+	Profile *Profile
 
 	// These are set in a dispatched fragment.
 	fragment     *Fragment

@@ -1,19 +1,63 @@
 package exec
 
 import (
-	"cmp"
+	"slices"
 
+	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/plan"
+	"drupe/pkg/types"
 )
 
-// Explain returns the lines of EXPLAIN for a run of the plan in env. It uses
-// neither the storage nor the cluster.
-func Explain(p *plan.Plan, env *Env, verbose bool) ([]string, error) {
-	var failure error
-	lines := plan.Explain(p, verbose, func(n *plan.Dispatch) int {
-		segments, err := newTargets(n).pinned(env)
-		failure = cmp.Or(failure, err)
-		return max(1, len(segments))
-	})
-	return lines, failure
+// forecast knows those of a plan's parameters that can be had without running it.
+type forecast struct {
+	env     Env
+	unknown map[int]bool
+}
+
+// Senders returns a function that says how many segments a fragment of the plan
+// would run on. It runs no query, and calls no volatile function.
+func Senders(p *plan.Plan, env *Env) func(*plan.Dispatch) int {
+	f := &forecast{env: *env, unknown: map[int]bool{}}
+	if preset, ok := p.Root.(*plan.Preset); ok {
+		f.env.Params = slices.Concat(env.Params[:preset.First], make([]types.Value, preset.Count))
+		for i := range preset.Count {
+			f.unknown[preset.First+i] = true
+		}
+		for _, s := range preset.Settings {
+			if v, ok := s.Query.(*plan.Values); ok && len(v.Rows) == 1 {
+				f.set(s.Params, v.Rows[0])
+			}
+		}
+	}
+	return f.senders
+}
+
+func (f *forecast) set(params []int, values []*expr.Expr) {
+	for i, param := range params {
+		if !f.hidden(values[i]) {
+			value, err := expr.Compile(values[i]).Scalar(&f.env.Env)
+			f.env.Params[param], f.unknown[param] = value, err != nil
+		}
+	}
+}
+
+// hidden reports whether only a run can tell the value of e.
+func (f *forecast) hidden(e *expr.Expr) (hidden bool) {
+	expr.Walk(e, func(e *expr.Expr) { hidden = hidden || e.Op == expr.Param && f.unknown[e.Index] })
+	return hidden || expr.VolatilityOf(e) == expr.Volatile
+}
+
+func (f *forecast) senders(n *plan.Dispatch) int {
+	if n.Pin == nil || !slices.ContainsFunc(slices.Concat(n.Pin.Values...), f.hidden) {
+		if segments, err := newTargets(n).pinned(&f.env); err == nil {
+			return max(1, len(segments))
+		}
+	}
+	keys := 1 // each may be on a segment of its own
+	for _, values := range n.Pin.Values {
+		if !n.Single {
+			keys = min(keys*max(1, len(values)), n.Segments)
+		}
+	}
+	return keys
 }

@@ -59,7 +59,7 @@ func (h *joinHints) connect(n *plan.Join, probe operator, index *hashed.Index) {
 			offerSieveFor(probe, key, sieve{s, h})
 		}
 	}
-	if s, ok := probe.(*scan); ok && n.Index != nil {
+	if s, ok := unmetered(probe).(*scan); ok && n.Index != nil {
 		h.node, s.joined = n.Index, h
 	}
 }

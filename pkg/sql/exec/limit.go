@@ -30,7 +30,7 @@ func (l *limit) start() error {
 	if l.node.Partial {
 		l.skip, l.take = 0, end
 	}
-	if s, ok := l.input.(bounded); ok {
+	if s, ok := unmetered(l.input).(bounded); ok {
 		s.setBound(end)
 	}
 	return l.input.start()

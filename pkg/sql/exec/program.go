@@ -37,7 +37,8 @@ func Compile(root plan.Node) *Program {
 // env.Params.
 func (p *Program) Start(env *Env) error {
 	p.run.Env, p.run.affected, p.run.handledBytes = env, 0, 0
-	if p.root == nil {
+	if p.root == nil || env.Profile != nil {
+		p.forget()
 		p.root = p.run.compile(p.plan)
 	}
 	err := p.root.start()
@@ -69,12 +70,14 @@ func (p *Program) Close() {
 	for _, s := range p.run.spools {
 		s.close()
 	}
-	p.run.Env, p.done = nil, true
 	// Compiling again costs nothing beside a big run, and frees every buffer.
-	if !p.small() {
-		p.root, p.run.spools, p.run.workTables = nil, nil, nil
+	if !p.small() || p.run.Profile != nil {
+		p.forget()
 	}
+	p.run.Env, p.done = nil, true
 }
+
+func (p *Program) forget() { p.root, p.run.spools, p.run.workTables = nil, nil, nil }
 
 // small reports whether the buffers of the latest run are worth keeping.
 func (p *Program) small() bool { return p.run.handledBytes <= retainBytes }
@@ -149,7 +152,9 @@ func (u *unary) close()       { u.input.close() }
 
 func (r *run) over(input plan.Node) unary { return unary{r, r.compile(input)} }
 
-func (r *run) compile(node plan.Node) operator {
+func (r *run) compile(n plan.Node) operator { return r.metered(n, r.operatorFor(n)) }
+
+func (r *run) operatorFor(node plan.Node) operator {
 	switch n := node.(type) {
 	case *plan.Scan:
 		return newScan(r, n)

@@ -1,0 +1,127 @@
+package plan
+
+import (
+	"fmt"
+
+	"drupe/pkg/table"
+)
+
+// onQD stands for the number of segments of a slice that runs on none.
+const onQD = 0
+
+// motion returns a step that moves the rows of a slice, which it numbers.
+func (e *explainer) motion(kind string, senders, receivers int, slice Node) *step {
+	e.slices++
+	number := e.slices
+	s := e.describe(slice).above(kind + " Motion")
+	s.suffix = fmt.Sprintf(" %d:%d  (slice%d; segments: %[1]d)", senders, receivers, number)
+	if senders == onQD {
+		s.suffix = fmt.Sprintf(" 1:%d  (slice%d)", receivers, number)
+	}
+	s.facts = []property{{"Senders", max(1, senders)}, {"Receivers", receivers}, {"Slice", number}}
+	return s
+}
+
+func (e *explainer) describeMotion(node Node) *step {
+	switch n := node.(type) {
+	case *Motion:
+		return e.describeRouting(n.Routing, n.Segments, n.Input)
+	case *Feed:
+		return e.describeRouting(n.Routing, onQD, n.Source)
+	default:
+		gather := node.(*Gather)
+		return e.gather("Gather", &gather.Dispatch).ordered("Merge Key", gather.Merge)
+	}
+}
+
+func (e *explainer) gather(kind string, n *Dispatch) *step {
+	return e.motion(kind, e.senders(n), 1, n.Fragment.Root)
+}
+
+func (e *explainer) describeRouting(r Routing, senders int, slice Node) *step {
+	kind := [...]string{ByHash: "Redistribute", ToAll: "Broadcast", ToAny: "Redistribute", BySegmentID: "Explicit Redistribute"}[r.Spread]
+	s := e.motion(kind, senders, r.Segments, slice)
+	if r.Spread == ByHash {
+		s.list("Hash Key", mapped(r.Keys, row(s.names).format))
+	}
+	return s
+}
+
+// describeWrite is stepFor for the nodes that change or lock rows.
+func (e *explainer) describeWrite(node Node) *step {
+	switch n := node.(type) {
+	case *Insert:
+		return n.step("Insert", e.describe(n.Input))
+	case *Upsert:
+		return describeUpsert(n, n.step("Insert", e.describe(n.Input)))
+	case *Modify:
+		if n.Change != nil {
+			return n.step("Update", e.describe(n.Input))
+		}
+		return n.step("Delete", e.describe(n.Input))
+	case *Lock:
+		return newStep("LockRows", mapped(n.Returns, n.columnName), e.describe(n.Input))
+	case *Write:
+		if n.Together {
+			return e.gather("Gather", &n.Dispatch)
+		}
+		return e.gather("Serial Gather", &n.Dispatch)
+	case *Scatter:
+		if n.Addressed {
+			return n.step("Update", e.motion("Explicit Redistribute", onQD, n.Segments, n.Input).into(n.Fragment))
+		}
+		return n.step("Insert", e.describeSpread("", &n.Writes, n.Segments).into(n.Fragment))
+	case *Relay:
+		s := n.step("Insert", e.describeSpread("Serial ", &n.Writes, n.Segments).into(n.Fragment))
+		if upsert, ok := n.Fragment.Root.(*Upsert); ok {
+			return describeUpsert(upsert, s)
+		}
+		return s
+	default: // it passes its rows on
+		return e.describe(n.Inputs()[0])
+	}
+}
+
+// into makes a motion stand for the Receive node of a fragment.
+func (s *step) into(f *Fragment) *step {
+	Walk(f.Root, func(n Node) {
+		if _, ok := n.(*Receive); ok {
+			s.of(n)
+		}
+	})
+	return s
+}
+
+func (n *Writes) columnName(position int) string { return quoted(columnAt(n.Table, position).Name) }
+
+func (n *Writes) step(verb string, input *step) *step {
+	return newStep(verb, mapped(n.Returns, n.columnName), input).on(n.Table.Name)
+}
+
+func (e *explainer) describeSpread(manner string, n *Writes, segments int) *step {
+	kind := "Redistribute"
+	if n.Table.Policy.Distribution == table.Replicated {
+		kind = "Broadcast"
+	}
+	return e.motion(manner+kind, onQD, segments, n.Input).list("Hash Key", mapped(n.Table.Policy.Key, n.columnName))
+}
+
+func describeUpsert(n *Upsert, s *step) *step {
+	resolution := "NOTHING"
+	if n.Change != nil {
+		resolution = "UPDATE"
+	}
+	s.detail("Conflict Resolution", resolution)
+	s.list("Conflict Arbiter Indexes", mapped(n.Arbiters, func(i int) string { return quoted(n.Table.Indexes[i].Name) }))
+	if n.Where == nil {
+		return s
+	}
+	var pair row
+	for i := range len(n.Table.Columns) + 1 {
+		pair = append(pair, quoted(n.Table.Name)+"."+n.columnName(i))
+	}
+	for i := range n.Table.Columns {
+		pair = append(pair, "excluded."+n.columnName(i))
+	}
+	return s.detail("Conflict Filter", pair.format(n.Where))
+}
