@@ -3,105 +3,83 @@ package exec
 import (
 	"slices"
 
-	"drupe/pkg/sql/exec/hashed"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/plan"
 	"drupe/pkg/types"
 	"drupe/pkg/vector"
 )
 
-// Roughly what an accumulator takes for a group, apart from the value.
-const stateBytes = 24
-
 // call feeds one aggregate function.
 type call struct {
+	*run
 	node        *plan.Call
 	accumulator expr.Accumulator
 	out         []*vector.Vector
-	heldBytes   int
 
 	filter   *expr.Evaluator // may be nil
 	filtered pickedRows
 	args     projection
 
-	// With DISTINCT, seen has the arguments that each group has had.
-	seen     *hashed.Groups
+	// With DISTINCT, seen has the rows that the accumulator has had: its arguments,
+	// and then the group.
+	seen     *grouper
 	seenKey  vector.Batch
 	groupIDs vector.Vector
-	unseen   pickedRows
+	unseen   subset
+	ids      []int32
 }
 
-func newCall(n *plan.Call, grouped bool) *call {
-	c := &call{node: n, accumulator: n.Aggregate.NewAccumulator()}
+func newCall(r *run, n *plan.Call, inputs []*expr.Expr, grouped bool) *call {
+	c := &call{run: r, node: n, accumulator: n.Aggregate.NewAccumulator(), args: newProjection(inputs)}
 	if n.Stage == plan.Final {
-		var states []*expr.Expr
-		for i, t := range n.Aggregate.StateTypes() {
-			states = append(states, expr.NewColumn(n.State+i, t))
-		}
-		c.args = newProjection(states)
 		return c
 	}
-	c.filter, c.args = compileOptional(n.Aggregate.Filter), newProjection(n.Aggregate.Inputs())
-	if n.Aggregate.Distinct {
-		var key []types.Type
-		for _, arg := range n.Aggregate.Inputs() {
-			key = append(key, arg.Type)
-		}
+	if c.filter = compileOptional(n.Aggregate.Filter); n.Aggregate.Distinct {
+		key := typesOf(inputs)
 		if grouped {
 			key = append(key, types.Int4.Type())
 		}
-		c.seen = hashed.NewGroups(key)
+		c.seen = newGrouper(key, key)
 	}
 	return c
 }
 
-func (c *call) reset(env *Env) {
-	c.accumulator.Reset(&env.Env)
-	c.heldBytes = 0
+// reset starts again with that many empty groups.
+func (c *call) reset(groups int) {
+	c.shed()
+	c.accumulator.Reset(&c.Env.Env)
+	c.accumulator.Grow(groups)
 	if c.seen != nil {
-		c.seen.Reset(budgetBytes)
+		c.seen.open(c.Memory)
 	}
 }
 
-func (c *call) size() int {
-	if c.seen == nil {
-		return c.heldBytes
+// shed frees an accumulator that has grown beyond the needs of one batch.
+func (c *call) shed() {
+	size := c.accumulator.Size()
+	if c.handledBytes += size; size > vector.BatchBytes {
+		c.accumulator = c.node.Aggregate.NewAccumulator()
 	}
-	return c.heldBytes + c.seen.Size()
 }
 
-// add takes in a batch, in which some groups are new. Nil ids mean group zero.
-func (c *call) add(env *Env, b *vector.Batch, ids []int32, newGroups int) error {
-	c.heldBytes += newGroups * stateBytes
+// add takes in a batch. Nil ids mean group zero.
+func (c *call) add(b *vector.Batch, ids []int32) error {
 	if c.filter != nil {
-		sel, err := selectRows(env, c.filter, b)
+		sel, err := selectRows(c.Env, c.filter, b)
 		if err != nil || sel.Count(b.Rows) == 0 {
 			return err
 		}
 		b, ids = c.filtered.pick(b, ids, sel)
 	}
-	args, err := c.args.eval(env, b)
-	if err != nil {
+	args, err := c.args.eval(c.Env, b)
+	switch {
+	case err != nil:
 		return err
-	}
-	if newGroups > 0 && c.node.Aggregate.Type.Kind.Form() == types.Bytes {
-		c.heldBytes += newGroups * (copySize(args.Columns[0], nil) / args.Rows)
-	}
-	if c.node.Stage == plan.Final {
+	case c.node.Stage == plan.Final:
 		return c.accumulator.Merge(ids, args.Rows, args.Columns)
+	case c.seen == nil:
+		return c.accumulator.Add(ids, args.Rows, args.Columns)
 	}
-	if c.seen != nil {
-		fresh, err := c.findUnseen(args, ids)
-		if len(fresh) == 0 {
-			return err
-		}
-		args, ids = c.unseen.pick(args, ids, fresh)
-	}
-	return c.accumulator.Add(ids, args.Rows, args.Columns)
-}
-
-// findUnseen returns the rows whose arguments are new to their groups.
-func (c *call) findUnseen(args *vector.Batch, ids []int32) (vector.Selection, error) {
 	c.seenKey = vector.Batch{Rows: args.Rows, Columns: append(c.seenKey.Columns[:0], args.Columns...)}
 	if ids != nil {
 		c.groupIDs.Resize(types.Int4, len(ids))
@@ -110,8 +88,36 @@ func (c *call) findUnseen(args *vector.Batch, ids []int32) (vector.Selection, er
 		}
 		c.seenKey.Columns = append(c.seenKey.Columns, &c.groupIDs)
 	}
-	_, fresh := c.seen.Find(&c.seenKey)
-	return fresh, nil
+	return c.addUnseen(&c.seenKey)
+}
+
+// addUnseen takes in those rows that are new to c.seen.
+func (c *call) addUnseen(rows *vector.Batch) error {
+	fresh, err := c.seen.unseen(rows)
+	if len(fresh) == 0 || err != nil {
+		return err
+	}
+	columns, width := c.unseen.of(rows, fresh).Columns, len(c.args.evaluators)
+	if c.ids = c.ids[:0]; len(columns) > width {
+		for _, id := range columns[width].Ints {
+			c.ids = append(c.ids, int32(id))
+		}
+	}
+	return c.accumulator.Add(c.ids, len(fresh), columns[:width])
+}
+
+// catchUp follows the last add. It takes in the rows that DISTINCT has set aside.
+func (c *call) catchUp() error {
+	for c.seen != nil {
+		rows, err := c.seen.nextPart(c.run)
+		if rows == nil {
+			return err
+		}
+		if err := drain(rows, c.addUnseen); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // finish sets c.out for the groups in [from, to).
@@ -122,11 +128,15 @@ func (c *call) finish(from, to int) error {
 	return c.accumulator.Results(from, to, c.out[0])
 }
 
-func (c *call) release() {
+func (c *call) close() {
+	c.shed()
 	c.args.release()
 	c.filtered.rows.release()
-	c.unseen.rows.release()
+	c.unseen.release()
 	clear(c.seenKey.Columns)
+	if c.seen != nil {
+		c.seen.close()
+	}
 }
 
 // pickedRows is a buffer for some rows of a batch, with their groups.

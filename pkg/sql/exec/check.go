@@ -38,7 +38,7 @@ func (c *constraints) test(env *Env, b *vector.Batch) (row int, failure error) {
 			if row == 0 {
 				break
 			}
-			c.sel = rowRange(c.sel, 0, row)
+			c.sel = c.sel.Range(0, row)
 			rows = c.before.of(b, c.sel)
 		}
 		sel, err := violation.Select(&env.Env, rows)

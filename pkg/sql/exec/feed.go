@@ -82,9 +82,7 @@ func (f *feeder) fill(feed *feed, segments []store.ContentID) error {
 			return nil
 		}
 		s := &feed.shares[to]
-		for _, v := range b.Columns {
-			s.bytes += copySize(v, sel)
-		}
+		s.bytes += b.CopySize(sel)
 		return s.rows.Append(b, sel)
 	}
 	defer feed.source.close()

@@ -12,7 +12,6 @@ import (
 	"drupe/pkg/spill"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/plan"
-	"drupe/pkg/types"
 	"drupe/pkg/vector"
 )
 
@@ -21,21 +20,13 @@ type join struct {
 	*run
 	holder
 	node         *plan.Join
-	probe, build joinSide
+	probe, build keyedInput
 	matcher      matcher
 	hints        joinHints
 
 	task    joinTask
 	waiting []joinTask
 	inPass  bool
-}
-
-// joinSide is an input, with a column for each of its keys.
-type joinSide struct {
-	input   operator
-	columns []types.Type
-	keys    []int
-	view    vector.Batch
 }
 
 // joinTask is rows of both sides that have to be joined.
@@ -48,9 +39,7 @@ type joinTask struct {
 }
 
 func newJoin(r *run, n *plan.Join) operator {
-	j := &join{run: r, node: n}
-	j.probe = joinSide{input: r.compile(n.Probe), columns: n.Probe.Types()}
-	j.build = joinSide{input: r.compile(n.Build), columns: n.Build.Types()}
+	j := &join{run: r, node: n, probe: r.keyed(n.Probe), build: r.keyed(n.Build)}
 	probe, guard := j.probe.input, noGuard
 	if n.Guard != nil {
 		guard = j.probe.compute(r, []*expr.Expr{n.Guard}, noGuard)[0]
@@ -60,40 +49,6 @@ func newJoin(r *run, n *plan.Join) operator {
 	j.matcher = newMatcher(j, guard)
 	j.hints.connect(n, probe, j.matcher.index)
 	return j
-}
-
-const noGuard = -1
-
-// compute returns a column for each expression, and adds those that the side lacks.
-// They are evaluated only where the guard's column is true.
-func (s *joinSide) compute(r *run, exprs []*expr.Expr, guard int) (positions []int) {
-	var all []*expr.Expr
-	for c, t := range s.columns {
-		all = append(all, expr.NewColumn(c, t))
-	}
-	for _, e := range exprs {
-		if e.Op == expr.Column {
-			positions = append(positions, e.Index)
-			continue
-		}
-		if guard != noGuard {
-			e = &expr.Expr{Op: expr.Case, Type: e.Type, Args: []*expr.Expr{all[guard], e, expr.NewConst(e.Type, types.Null)}}
-		}
-		positions, all = append(positions, len(all)), append(all, e)
-	}
-	if len(all) > len(s.columns) {
-		s.input, s.columns = r.project(s.input, all), (&plan.Project{Exprs: all}).Types()
-	}
-	return positions
-}
-
-// keysOf returns the key columns of some of the side's rows.
-func (s *joinSide) keysOf(b *vector.Batch) *vector.Batch {
-	s.view.Rows, s.view.Columns = b.Rows, s.view.Columns[:0]
-	for _, c := range s.keys {
-		s.view.Columns = append(s.view.Columns, b.Columns[c])
-	}
-	return &s.view
 }
 
 func (j *join) start() error {
@@ -257,10 +212,8 @@ func (j *join) await(probes, builds []*spill.Spool) {
 
 func (j *join) close() {
 	j.task, j.waiting, j.inPass = joinTask{}, nil, false
-	j.probe.input.close()
-	j.build.input.close()
-	clear(j.probe.view.Columns)
-	clear(j.build.view.Columns)
+	j.probe.close()
+	j.build.close()
 	j.hints.withdraw()
 	j.handledBytes += j.matcher.size()
 	j.matcher.release()

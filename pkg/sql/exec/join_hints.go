@@ -37,7 +37,7 @@ type sieve struct {
 type sifter interface{ sift(column int, s sieve) }
 
 func offerSieve(to operator, column int, s sieve) {
-	if taker, ok := to.(sifter); ok {
+	if taker, ok := as[sifter](to); ok {
 		taker.sift(column, s)
 	}
 }
@@ -59,7 +59,7 @@ func (h *joinHints) connect(n *plan.Join, probe operator, index *hashed.Index) {
 			offerSieveFor(probe, key, sieve{s, h})
 		}
 	}
-	if s, ok := unmetered(probe).(*scan); ok && n.Index != nil {
+	if s, ok := as[*scan](probe); ok && n.Index != nil {
 		h.node, s.joined = n.Index, h
 	}
 }
@@ -105,10 +105,12 @@ func (p *project) sift(column int, s sieve) {
 func (f *filter) sift(column int, s sieve) { offerSieve(f.input, column, s) }
 
 func (a *aggregate) sift(column int, s sieve) {
-	if column < len(a.node.GroupBy) {
-		offerSieveFor(a.input, a.node.GroupBy[column], s)
+	if column < len(a.keys) {
+		offerSieve(a.input, a.keys[column], s)
 	}
 }
+
+func (d *distinct) sift(column int, s sieve) { offerSieve(d.input, column, s) }
 
 func (c *concatenation) sift(column int, s sieve) {
 	for _, part := range c.parts {

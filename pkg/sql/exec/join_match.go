@@ -81,7 +81,7 @@ func newMatcher(j *join, guard int) matcher {
 	return matcher{
 		joinShape: joinShapes[n.Kind], join: j, guard: guard, residual: compileOptional(residual),
 		tested: newPairRows(probe, build, tested), out: newPairRows(probe, build, n.Output),
-		held: vector.NewBatch(j.build.columns), index: hashed.NewIndex((&plan.Project{Exprs: n.BuildKeys}).Types()),
+		held: vector.NewBatch(j.build.columns), index: hashed.NewIndex(typesOf(n.BuildKeys)),
 	}
 }
 

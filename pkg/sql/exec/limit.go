@@ -30,7 +30,7 @@ func (l *limit) start() error {
 	if l.node.Partial {
 		l.skip, l.take = 0, end
 	}
-	if s, ok := unmetered(l.input).(bounded); ok {
+	if s, ok := as[bounded](l.input); ok {
 		s.setBound(end)
 	}
 	return l.input.start()
@@ -75,7 +75,7 @@ func (l *limit) Next() (*vector.Batch, error) {
 			return b, nil
 		}
 		if taken > 0 {
-			l.sel = rowRange(l.sel, int(skipped), int(skipped+taken))
+			l.sel = l.sel.Range(int(skipped), int(skipped+taken))
 			return l.taken.of(b, l.sel), nil
 		}
 	}

@@ -40,7 +40,7 @@ type rowAddress struct{ segment, id int64 }
 func newLockRows(r *run, n *plan.Lock) *lockRows {
 	l := &lockRows{node: n, bound: noBound, recheck: newRecheck(n.Table, n.Where)}
 	l.writer = newWriter(r, &n.Writes, l.lockAll)
-	l.keep = func(_ store.ContentID, b *vector.Batch) error { return l.hold(b) }
+	l.keep = func(_ store.ContentID, b *vector.Batch) error { return l.hold(b, nil) }
 	return l
 }
 
@@ -49,7 +49,7 @@ func (l *lockRows) setBound(rows int64) { l.bound = rows }
 // start leaves the input to lockAll, which may start it several times.
 func (l *lockRows) start() error { return l.outcome.start() }
 
-func (l *lockRows) wanted() int64 { return l.bound - int64(l.held.Rows) }
+func (l *lockRows) wanted() int64 { return l.bound - int64(l.written) }
 
 func (l *lockRows) lockAll() error {
 	if l.node.Fragment == nil {
@@ -145,7 +145,7 @@ func (l *lockRows) holdSome(rows *vector.Batch, sel vector.Selection) error {
 	if len(sel) == 0 {
 		return nil
 	}
-	return appendWithinBudget(l.held, rows, sel, 0)
+	return l.hold(rows, sel)
 }
 
 func (l *lockRows) close() {

@@ -30,7 +30,7 @@ func (p *Profile) Actuals() map[plan.Node][]plan.Actual {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, m := range p.meters {
-		if h, ok := m.operator.(interface{ memoryUsage() spill.Usage }); ok {
+		if h, ok := as[interface{ memoryUsage() spill.Usage }](m); ok {
 			usage := h.memoryUsage()
 			m.PeakBytes, m.SpilledBytes = usage.PeakBytes, usage.SpilledBytes
 		}
@@ -104,13 +104,7 @@ func (r *run) metered(n plan.Node, o operator) operator {
 	return m
 }
 
-// unmetered returns the operator that does the work, for asking what else it can do.
-func unmetered(o operator) operator {
-	if m, ok := o.(*meter); ok {
-		return m.operator
-	}
-	return o
-}
+func (m *meter) unwrap() operator { return m.operator }
 
 func (m *meter) start() error {
 	m.Loops++

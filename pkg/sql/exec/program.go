@@ -37,6 +37,8 @@ func Compile(root plan.Node) *Program {
 // env.Params.
 func (p *Program) Start(env *Env) error {
 	p.run.Env, p.run.affected, p.run.handledBytes = env, 0, 0
+	p.run.large.Open(env.Memory)
+	env.Charger = &p.run
 	if p.root == nil || env.Profile != nil {
 		p.forget()
 		p.root = p.run.compile(p.plan)
@@ -70,6 +72,8 @@ func (p *Program) Close() {
 	for _, s := range p.run.spools {
 		s.close()
 	}
+	p.run.large.Close()
+	p.run.Charger, p.run.largeBytes = nil, 0
 	// Compiling again costs nothing beside a big run, and frees every buffer.
 	if !p.small() || p.run.Profile != nil {
 		p.forget()
@@ -98,6 +102,9 @@ type run struct {
 	affected     int64
 	handledBytes int // counted only until it passes retainBytes
 
+	large      spill.Account // for the values of expressions
+	largeBytes int
+
 	spools     []*sharedSpool
 	workTables map[plan.WorkID]*spill.Spool // of the Recursions that are being compiled
 }
@@ -105,13 +112,17 @@ type run struct {
 // cancelled returns the reason to stop, if there is one.
 func (r *run) cancelled() error { return context.Cause(r.Context) }
 
+// Charge implements expr.Charger.
+func (r *run) Charge(moreBytes int) error {
+	r.handledBytes += moreBytes
+	r.largeBytes += moreBytes
+	return r.large.Need(r.largeBytes)
+}
+
 // emit accounts for a batch that an operator has made.
 func (r *run) emit(b *vector.Batch) (*vector.Batch, error) {
 	if r.handledBytes <= retainBytes {
-		r.handledBytes += 4 * b.Rows
-		for _, v := range b.Columns {
-			r.handledBytes += copySize(v, nil)
-		}
+		r.handledBytes += 4*b.Rows + b.CopySize(nil)
 	}
 	if err := r.cancelled(); err != nil {
 		return nil, err
@@ -169,7 +180,7 @@ func (r *run) operatorFor(node plan.Node) operator {
 	case *plan.Project:
 		return r.project(r.compile(n.Input), n.Exprs)
 	case *plan.ProjectSet:
-		return newProjectSet(r, n)
+		return inPortions(newProjectSet(r, n), n.Types())
 	case *plan.Aggregate:
 		return newAggregate(r, n)
 	case *plan.Window:
@@ -183,9 +194,9 @@ func (r *run) operatorFor(node plan.Node) operator {
 	case *plan.Feed:
 		return &feedScan{run: r, node: n}
 	case *plan.Join:
-		return newJoin(r, n)
+		return inPortions(newJoin(r, n), n.Columns)
 	case *plan.Loop:
-		return newLoop(r, n)
+		return inPortions(newLoop(r, n), n.Columns)
 	case *plan.Append:
 		return newConcatenation(r, n)
 	case *plan.Recursion:

@@ -3,6 +3,7 @@ package exec
 import (
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/plan"
+	"drupe/pkg/types"
 	"drupe/pkg/vector"
 )
 
@@ -33,29 +34,78 @@ func (p *projection) eval(env *Env, in *vector.Batch) (_ *vector.Batch, err erro
 
 func (p *projection) release() { clear(p.out.Columns) }
 
-// project makes a new row from each row.
+// project makes a new row from each row. It cuts a batch short if its values are large.
 type project struct {
 	unary
 	exprs      []*expr.Expr
 	projection projection
+	// order puts last what uses the session, such as nextval, and so must not be tried twice.
+	order []int
+
+	batch  *vector.Batch // nil unless some of its rows are left
+	row    int
+	stride expr.Stride
+	sel    vector.Selection
+	piece  subset
 }
 
 func (r *run) project(input operator, exprs []*expr.Expr) operator {
-	return &project{unary{r, input}, exprs, newProjection(exprs)}
+	p := &project{unary: unary{r, input}, exprs: exprs, projection: newProjection(exprs)}
+	var last []int
+	var made []types.Type
+	for i, e := range exprs {
+		if expr.NeedsSession(e) {
+			last = append(last, i)
+		} else {
+			p.order = append(p.order, i)
+		}
+		if e.Op != expr.Column {
+			made = append(made, e.Type)
+		}
+	}
+	p.order = append(p.order, last...)
+	return inPortions(p, made)
 }
 
-func (p *project) Next() (*vector.Batch, error) {
-	b, err := p.input.Next()
-	if b == nil {
+func (p *project) Next() (b *vector.Batch, err error) {
+	if p.batch == nil {
+		if p.batch, err = p.input.Next(); p.batch == nil {
+			return nil, err
+		}
+		p.row = 0
+	}
+	if b = &p.projection.out; p.batch.Rows == 1 {
+		_, err = p.projection.eval(p.Env, p.batch)
+	} else {
+		b.Rows, err = p.stride.Take(p.batch.Rows-p.row, p.try)
+	}
+	if err != nil {
 		return nil, err
 	}
-	if b, err = p.projection.eval(p.Env, b); err != nil {
-		return nil, err
+	if p.row += b.Rows; p.row == p.batch.Rows {
+		p.batch = nil
 	}
 	return p.emit(b)
 }
 
+// try evaluates the next rows.
+func (p *project) try(rows int) (err error) {
+	in := p.batch
+	if rows < in.Rows {
+		p.sel = p.sel.Range(p.row, p.row+rows)
+		in = p.piece.of(in, p.sel)
+	}
+	for _, i := range p.order {
+		if p.projection.out.Columns[i], err = p.projection.evaluators[i].TryEval(&p.Env.Env, in); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (p *project) close() {
+	p.batch = nil
+	p.piece.release()
 	p.projection.release()
 	p.input.close()
 }

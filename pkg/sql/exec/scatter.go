@@ -53,7 +53,7 @@ func (s *scatter) send(b *vector.Batch) error {
 	}
 	rows, routes := s.route(b)
 	if len(s.returns) == 0 {
-		s.held.Rows += b.Rows
+		s.written += b.Rows
 	} else if err := s.giveRouted(b, routes); err != nil {
 		return err
 	}
@@ -123,7 +123,10 @@ func newRelay(r *run, n *plan.Relay) *relay {
 	}
 	l.writer = newWriter(r, &n.Writes, l.sendAll)
 	l.sent.Columns = append(slices.Clone(l.pending.Columns), &l.numbers)
-	l.keep = func(_ store.ContentID, b *vector.Batch) error { return appendWithinBudget(l.replies, b, nil, 0) }
+	l.keep = func(_ store.ContentID, b *vector.Batch) error {
+		l.replies.AppendRows(b, nil)
+		return nil
+	}
 	return l
 }
 
@@ -173,14 +176,14 @@ func (l *relay) sendPending(mayEnd bool) error {
 
 // giveReplies keeps the rows in the order in which they came.
 func (l *relay) giveReplies() error {
-	if len(l.held.Columns) == 0 {
-		l.held.Rows += l.replies.Rows
+	if l.held == nil {
+		l.written += l.replies.Rows
 		return nil
 	}
 	numbers := l.replies.Columns[len(l.returns)].Ints
-	l.order = rowRange(l.order, 0, len(numbers))
+	l.order = l.order.Range(0, len(numbers))
 	slices.SortFunc(l.order, func(a, b int32) int { return cmp.Compare(numbers[a], numbers[b]) })
-	return appendWithinBudget(l.held, l.replies, l.order, 0)
+	return l.hold(l.replies, l.order)
 }
 
 // copyWritten sends the other segments only the rows that the first one wrote.

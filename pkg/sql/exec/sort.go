@@ -15,58 +15,102 @@ const noBound = math.MaxInt64
 // Between two trims a bounded sort takes in at least this many rows.
 const minTrimRows = 256
 
-// sort orders its whole input.
+// sort orders its whole input. What does not fit in memory goes to sorted runs in files.
 //
 // Under a limit it is a top-N sort. Now and then it sorts what it holds and
 // trims that to the bound; from then on it takes only rows that come before
 // the last of those, which one comparison of sort words settles for most.
 type sort struct {
 	unary
-	keys  []plan.SortKey
-	bound int64 // no more rows than this will be read; set by the limit above
+	holder
+	columns []types.Type
+	keys    []plan.SortKey
+	bound   int64 // no more rows than this will be read; set by the limit above
 
 	held, spare *vector.Batch
+	room        int  // the most bytes that it has been allowed
 	trimmed     bool // the first rows held, up to the bound, are in order
-	sorted      bool
 	sorter      sorter
 	candidates  vector.Selection
-	output      outlet
+	output      outlet // of the rows held
+
+	runs              []sortedRun
+	fanIn, chunkBytes int
+	sorted            vector.Source // nil until the input has ended
 }
 
 func newSort(r *run, n *plan.Sort) *sort {
 	columns := n.Types()
 	return &sort{
-		unary: r.over(n.Input), keys: n.Keys, bound: noBound,
-		held: vector.NewBatch(columns), spare: vector.NewBatch(columns), output: newOutlet(columns),
+		unary: r.over(n.Input), columns: columns, keys: n.Keys, bound: noBound,
+		held: vector.NewBatch(columns), spare: vector.NewBatch(columns), output: newOutlet(r, columns),
 	}
 }
 
 func (s *sort) setBound(rows int64) { s.bound = rows }
 
 func (s *sort) start() error {
-	s.held.Reset()
-	s.trimmed, s.sorted = false, false
+	s.account.Open(s.Memory)
+	s.room, s.trimmed = 0, false
 	return s.input.start()
 }
 
 func (s *sort) Next() (*vector.Batch, error) {
-	if !s.sorted {
-		if err := drain(s.input, s.add); err != nil {
-			return nil, err
+	if s.sorted == nil {
+		err := drain(s.input, s.admit)
+		if s.input.close(); err == nil && len(s.runs) > 0 {
+			s.sorted, err = s.mergeAll()
+		} else if err == nil {
+			s.sorted, err = &s.output, s.sortHeld()
 		}
-		order, err := s.sorter.sort(s.Context, s.held, s.keys)
 		if err != nil {
 			return nil, err
 		}
-		s.output.open(s.held, order)
-		s.sorted = true
 	}
-	return s.output.next(s.run)
+	b, err := s.sorted.Next()
+	if b == nil {
+		s.close() // the steps above may want the memory
+	}
+	return b, err
 }
 
 func (s *sort) close() {
-	s.output.close()
+	s.sorted, s.runs = nil, nil
+	s.shed()
+	s.account.Close()
 	s.input.close()
+}
+
+// shed drops the rows that are held, and any big buffers.
+func (s *sort) shed() {
+	s.output.close()
+	s.held.Shed()
+	s.spare.Shed()
+	if cap(s.sorter.entries) > vector.BatchRows {
+		s.sorter = sorter{}
+	}
+}
+
+func (s *sort) size() int { return s.held.Size() + s.spare.Size() + s.held.Rows*sorterBytesPerRow }
+
+// sortHeld readies s.output.
+func (s *sort) sortHeld() error {
+	order, err := s.sorter.sort(s.Context, s.held, s.keys)
+	s.output.open(s.held, order)
+	return err
+}
+
+// admit takes in a batch, and spills if there is then no room.
+func (s *sort) admit(b *vector.Batch) error {
+	if err := s.add(b); err != nil {
+		return err
+	}
+	size := s.size()
+	if size > s.room && !s.account.Fits(size) {
+		return s.spillRun()
+	}
+	s.room = max(s.room, size)
+	return nil
 }
 
 func (s *sort) add(b *vector.Batch) error {
@@ -96,11 +140,8 @@ func (s *sort) add(b *vector.Batch) error {
 }
 
 func (s *sort) hold(b *vector.Batch, sel vector.Selection) error {
-	rows := s.held.Rows + sel.Count(b.Rows)
-	if err := appendWithinBudget(s.held, b, sel, rows*sorterBytesPerRow); err != nil {
-		return err
-	}
-	if excess := int64(rows) - s.bound; excess >= s.bound && (excess >= minTrimRows || s.held.Size() > vector.BatchBytes) {
+	s.held.Accumulate(b, sel)
+	if excess := int64(s.held.Rows) - s.bound; excess >= s.bound && (excess >= minTrimRows || s.held.Size() > vector.BatchBytes) {
 		return s.trim()
 	}
 	return nil
@@ -124,7 +165,7 @@ func (s *sort) contenders(b *vector.Batch, rows int) vector.Selection {
 	last, key := int(s.bound)-1, s.keys[0]
 	v, cutoff := b.Columns[key.Column], s.held.Columns[key.Column]
 	if v.Form != cutoff.Form || v.Scale != cutoff.Scale || cutoff.IsNull(last) {
-		s.candidates = rowRange(s.candidates, 0, rows)
+		s.candidates = s.candidates.Range(0, rows)
 	} else {
 		s.candidates = appendNotAfter(s.candidates[:0], v, rows, key, sortWord(cutoff, last))
 	}

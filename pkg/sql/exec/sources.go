@@ -53,7 +53,7 @@ type viewScan struct {
 }
 
 func newViewScan(r *run, n *plan.ViewScan) *viewScan {
-	return &viewScan{run: r, name: n.Name, output: newOutlet(n.Types())}
+	return &viewScan{run: r, name: n.Name, output: newOutlet(r, n.Types())}
 }
 
 func (v *viewScan) start() error {
@@ -65,7 +65,7 @@ func (v *viewScan) start() error {
 	return err
 }
 
-func (v *viewScan) Next() (*vector.Batch, error) { return v.output.next(v.run) }
+func (v *viewScan) Next() (*vector.Batch, error) { return v.output.Next() }
 func (v *viewScan) close()                       { v.output.close() }
 
 // receive gives the rows of Env.Input.

@@ -44,7 +44,7 @@ type quietWriter struct {
 func (*quietWriter) Flush() error { return nil }
 
 func (w *quietWriter) Update(ids []int64, _ *vector.Batch, _ table.Claim) (*table.Result, error) {
-	w.result.Done = rowRange(w.result.Done, 0, len(ids))
+	w.result.Done = w.result.Done.Range(0, len(ids))
 	return &w.result, nil
 }
 

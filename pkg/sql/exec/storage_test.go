@@ -79,7 +79,7 @@ func (s *fakeStorage) cut(t *table.Descriptor, rows *vector.Batch, sel vector.Se
 
 func (s *fakeStorage) lookUp(t *table.Descriptor, l *table.Lookup) []*vector.Batch {
 	all, key := s.all(t), t.Indexes[l.Index].Key
-	sel := slices.DeleteFunc(rowRange(nil, 0, all.Rows), func(row int32) bool {
+	sel := slices.DeleteFunc(vector.Selection(nil).Range(0, all.Rows), func(row int32) bool {
 		return !slices.ContainsFunc(l.Ranges, func(r table.Range) bool { return inRange(all, int(row), key, r) })
 	})
 	if l.Order != table.Unordered {
@@ -162,7 +162,7 @@ func (w fakeWriter) Insert(rows *vector.Batch) error {
 		ids.AppendInt(w.lastID)
 	}
 	rows = &vector.Batch{Rows: rows.Rows, Columns: append(slices.Clone(rows.Columns), ids)}
-	w.chunks[w.table.Name] = append(w.chunks[w.table.Name], w.cut(w.table, rows, rowRange(nil, 0, rows.Rows))...)
+	w.chunks[w.table.Name] = append(w.chunks[w.table.Name], w.cut(w.table, rows, vector.Selection(nil).Range(0, rows.Rows))...)
 	return nil
 }
 
@@ -223,6 +223,6 @@ func (w fakeWriter) Update(ids []int64, rows *vector.Batch, c table.Claim) (*tab
 	for _, id := range slices.Sorted(maps.Keys(byID)) {
 		all.AppendRow(byID[id]...)
 	}
-	w.chunks[w.table.Name] = w.cut(w.table, all, rowRange(nil, 0, all.Rows))
+	w.chunks[w.table.Name] = w.cut(w.table, all, vector.Selection(nil).Range(0, all.Rows))
 	return result, nil
 }

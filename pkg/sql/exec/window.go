@@ -35,7 +35,7 @@ type windowCall interface {
 // window adds the results of window functions to its input.
 type window struct {
 	unary
-	account spill.Account
+	holder
 	outline outline
 	calls   []windowCall
 

@@ -5,6 +5,7 @@ package exec
 // cannot leave a statement half done.
 
 import (
+	"drupe/pkg/spill"
 	"drupe/pkg/sql/plan"
 	"drupe/pkg/store"
 	"drupe/pkg/types"
@@ -14,22 +15,31 @@ import (
 // outcome is the common part of the operators that change or lock rows.
 type outcome struct {
 	*run
+	holder
 	work  func() error
 	tally bool
 	done  bool
 
-	held   *vector.Batch // a row for each one written
-	output outlet
+	written int
+	held    *spill.Spool // a row for each one written; nil if they have no columns
+	reader  spill.Reader
+	counted vector.Batch
 }
 
 func newOutcome(r *run, n plan.Node, work func() error) outcome {
-	columns := n.Types()
-	return outcome{run: r, work: work, held: vector.NewBatch(columns), output: newOutlet(columns)}
+	o := outcome{run: r, work: work}
+	if columns := n.Types(); len(columns) > 0 {
+		o.held = spill.NewSpool(columns)
+	}
+	return o
 }
 
 func (o *outcome) start() error {
-	o.done = false
-	o.held.Reset()
+	if o.done, o.written = false, 0; o.held != nil {
+		o.account.Open(o.Memory)
+		o.held.Open(&o.account)
+		o.reader.Open(o.held)
+	}
 	return nil
 }
 
@@ -40,22 +50,33 @@ func (o *outcome) Next() (*vector.Batch, error) {
 		if err := o.work(); err != nil {
 			return nil, err
 		}
-		o.affected = int64(o.held.Rows)
-		o.output.open(o.held, nil)
+		o.affected = int64(o.written)
 	}
 	switch {
-	case len(o.held.Columns) > 0:
-		return o.output.next(o.run)
-	case first && o.tally && o.held.Rows > 0:
-		return o.held, nil
+	case o.held != nil:
+		return o.pull(&o.reader)
+	case first && o.tally && o.written > 0:
+		o.counted.Rows = o.written
+		return &o.counted, nil
 	default: // the work may have committed, so it is too late for a cancel
 		return nil, nil
 	}
 }
 
-func (o *outcome) close() { o.output.close() }
+func (o *outcome) close() {
+	if o.held != nil {
+		o.held.Close()
+		o.account.Close()
+	}
+}
 
-func (o *outcome) hold(b *vector.Batch) error { return appendWithinBudget(o.held, b, nil, 0) }
+// hold counts the selected rows as written, and keeps their first columns to be given.
+func (o *outcome) hold(b *vector.Batch, sel vector.Selection) error {
+	if o.written += sel.Count(b.Rows); o.held == nil {
+		return nil
+	}
+	return o.held.Append(b, sel)
+}
 
 // writer is an outcome that is made from an input, for one table.
 type writer struct {
@@ -109,7 +130,7 @@ func (w *writer) give(b *vector.Batch, sel vector.Selection) error {
 	for _, position := range w.returns {
 		w.returnedView.Columns = append(w.returnedView.Columns, b.Columns[position])
 	}
-	return appendWithinBudget(w.held, &w.returnedView, sel, 0)
+	return w.hold(&w.returnedView, sel)
 }
 
 // insert stores rows on this node.
@@ -155,7 +176,7 @@ func newWrite(r *run, n *plan.Write) *write {
 		if n.Copies && segment != w.first {
 			return nil
 		}
-		return w.hold(b)
+		return w.hold(b, nil)
 	}
 	return w
 }
@@ -176,7 +197,7 @@ func (w *write) writeAll() error {
 		return w.Cluster.Write(job, segments, w.ending(w.node.Ends), w.keep)
 	}
 	for i := range segments {
-		if err := w.Cluster.Write(job, segments[i:i+1], NotLast, w.keep); err != nil || w.node.Copies && w.held.Rows == 0 {
+		if err := w.Cluster.Write(job, segments[i:i+1], NotLast, w.keep); err != nil || w.node.Copies && w.written == 0 {
 			return err
 		}
 	}

@@ -42,8 +42,9 @@ func (s *split) claim(rows vector.Selection, part *vector.Vector) {
 	s.rest = s.rest[:n]
 }
 
-// merge sets out to the results of the n rows of sel, which are all claimed.
-func (s *split) merge(out *vector.Vector, kind types.Kind, sel vector.Selection, n int) error {
+// merge sets v.out to the results of the n rows of sel, which are all claimed.
+func (v *Evaluator) merge(sel vector.Selection, n int) error {
+	s, out, kind := &v.split, &v.out, v.expr.Type.Kind
 	if scale, ok := s.plainInts(); ok {
 		out.Resize(kind, n)
 		out.Scale = scale
@@ -60,7 +61,7 @@ func (s *split) merge(out *vector.Vector, kind types.Kind, sel vector.Selection,
 	out.Reset(kind)
 	for i := range n {
 		p := s.places[sel.Row(i)]
-		if err := appendBounded(out, s.parts[p.part].Value(int(p.position))); err != nil {
+		if err := v.appendResult(s.parts[p.part].Value(int(p.position))); err != nil {
 			return err
 		}
 	}
@@ -114,7 +115,7 @@ func (v *Evaluator) caseOf(env *Env, in *vector.Batch, sel vector.Selection) (er
 		s.claim(hits, part)
 		arms = arms[1:]
 	}
-	return s.merge(&v.out, v.expr.Type.Kind, sel, sel.Count(in.Rows))
+	return v.merge(sel, sel.Count(in.Rows))
 }
 
 // matching returns the remaining rows whose subject equals their value.
@@ -148,7 +149,7 @@ func (v *Evaluator) coalesce(env *Env, in *vector.Batch, sel vector.Selection) e
 		}
 		s.rest, s.parts = s.rest[:n], append(s.parts, part)
 	}
-	return s.merge(&v.out, v.expr.Type.Kind, sel, sel.Count(in.Rows))
+	return v.merge(sel, sel.Count(in.Rows))
 }
 
 // connective evaluates AND or OR, in which a row leaves at the first argument

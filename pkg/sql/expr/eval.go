@@ -6,6 +6,8 @@ package expr
 // other row can raise an error there. Selections ascend.
 
 import (
+	"errors"
+
 	"drupe/pkg/pgerror"
 	"drupe/pkg/types"
 	"drupe/pkg/vector"
@@ -21,7 +23,9 @@ type Evaluator struct {
 	args []Evaluator
 	// uniform is set if all rows have the same value.
 	uniform bool
-	values  []types.Value // one row of the arguments
+	// usesSession is set if any part of the whole expression does.
+	usesSession bool
+	values      []types.Value // one row of the arguments
 	*buffers
 }
 
@@ -39,15 +43,16 @@ type buffers struct {
 // Compile returns an evaluator of e.
 func Compile(e *Expr) *Evaluator {
 	v := new(Evaluator)
-	v.compile(e)
+	v.compile(e, NeedsSession(e))
 	return v
 }
 
-func (v *Evaluator) compile(e *Expr) {
+func (v *Evaluator) compile(e *Expr, usesSession bool) {
+	v.usesSession = usesSession
 	v.expr, v.uniform = e, e.Op != Column && ownVolatility(e) != Volatile
 	v.args = make([]Evaluator, len(e.Args))
 	for i, arg := range e.Args {
-		v.args[i].compile(arg)
+		v.args[i].compile(arg, usesSession)
 		v.uniform = v.uniform && v.args[i].uniform
 	}
 	if e.Op == Call {
@@ -72,7 +77,11 @@ func (v *Evaluator) Scalar(env *Env) (types.Value, error) {
 			}
 		}
 		v.env = env
-		return v.invoke(v.expr.function())
+		x, err := v.invoke(v.expr.function())
+		if len(x.Bytes) > ampleBytes && err == nil {
+			err = v.charge(len(x.Bytes))
+		}
+		return x, err
 	default:
 		out, err := v.compute(env, &oneRow, v.begin(env, &oneRow, nil))
 		if err != nil {
@@ -97,7 +106,11 @@ func (v *Evaluator) invoke(f *function) (types.Value, error) {
 // Eval returns the value for each row of in. The result may be a column of in,
 // and must not be changed.
 func (v *Evaluator) Eval(env *Env, in *vector.Batch) (*vector.Vector, error) {
-	return v.eval(env, in, nil)
+	out, err := v.TryEval(env, in)
+	if errors.Is(err, errTooMany) {
+		return v.evalInPieces(env, in)
+	}
+	return out, err
 }
 
 // begin readies v for a batch, and returns sel, or nil if sel has every row.
@@ -210,7 +223,7 @@ func (v *Evaluator) applyByRow(f *function, n int) error {
 		if err != nil {
 			return err
 		}
-		if err := appendBounded(&v.out, x); err != nil {
+		if err := v.appendResult(x); err != nil {
 			return err
 		}
 	}

@@ -71,6 +71,8 @@ type Env struct {
 	Content        store.ContentID
 	// Session is nil in a dispatched fragment.
 	Session Session
+	// Charger is nil unless a plan is running.
+	Charger Charger
 
 	changes int
 }

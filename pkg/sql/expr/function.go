@@ -79,6 +79,7 @@ type call struct {
 	expr    *Expr
 	env     *Env
 	buf     []byte
+	charged int // bytes
 	memo    any // the *memo of remember, or what state gives
 	built   *types.Builder
 	columns []types.Type // of a SetCall

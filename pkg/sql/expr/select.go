@@ -1,11 +1,19 @@
 package expr
 
-import "drupe/pkg/vector"
+import (
+	"errors"
+
+	"drupe/pkg/vector"
+)
 
 // Select returns the rows of in for which a boolean expression is true. The
 // result is never nil, and must not be changed.
 func (v *Evaluator) Select(env *Env, in *vector.Batch) (vector.Selection, error) {
-	return v.narrow(env, in, nil)
+	sel, err := v.narrow(env, in, nil)
+	if errors.Is(err, errTooMany) {
+		return v.selectInPieces(env, in)
+	}
+	return sel, err
 }
 
 // narrow returns the rows of sel for which v is true.
