@@ -57,7 +57,8 @@ func (s *Session) prepare(name, text string, oids []types.OID) error {
 			return err
 		}
 		p.statement, p.params, p.columns = statements[0], planned.Params, planned.columns
-		_, p.isQuery = planned.Statement.(*bind.Query)
+		query, ok := planned.Statement.(*bind.Query)
+		p.isQuery = ok && query.Command == bind.Select && !planned.Writes
 	}
 	s.prepared[name] = p
 	return nil

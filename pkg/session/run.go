@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/bind"
@@ -54,16 +55,12 @@ func (s *Session) start(p *portal, last bool) (err error) {
 func (s *Session) startWithSnapshot(p *portal) error {
 	switch st := p.planned.Statement.(type) {
 	case *bind.Query:
-		return s.read(p)
+		if st.Command == bind.Select {
+			return s.read(p, st.Command)
+		}
+		return s.write(p, string(st.Command), writeTags[st.Command])
 	case *bind.Explain:
 		return s.explain(p, st)
-	case *bind.Insert:
-		return s.write(p, "INSERT", "INSERT 0 ")
-	case *bind.Modify:
-		if st.Set == nil {
-			return s.write(p, "DELETE", "DELETE ")
-		}
-		return s.write(p, "UPDATE", "UPDATE ")
 	case *bind.CopyFrom:
 		return s.copyFrom(p, st)
 	case *bind.CopyTo:
@@ -74,10 +71,12 @@ func (s *Session) startWithSnapshot(p *portal) error {
 	return fmt.Errorf("nothing runs a %T", p.planned.Statement)
 }
 
-// read starts a query, which may lock rows.
-func (s *Session) read(p *portal) error {
-	if clause := p.planned.Locking; clause != "" {
-		if err := s.checkWritable("SELECT " + clause); err != nil {
+var writeTags = map[bind.Command]string{bind.Insert: "INSERT 0 ", bind.Update: "UPDATE ", bind.Delete: "DELETE "}
+
+// read starts a statement that is run for its rows. It may lock or change some too.
+func (s *Session) read(p *portal, command bind.Command) error {
+	if command != bind.Select || p.planned.Writes || p.planned.Locking != "" {
+		if err := s.checkWritable(strings.TrimSpace(string(command) + " " + p.planned.Locking)); err != nil {
 			return err
 		}
 	}
@@ -120,7 +119,7 @@ func (s *Session) copyFrom(p *portal, st *bind.CopyFrom) error {
 
 func (s *Session) copyTo(p *portal, st *bind.CopyTo) error {
 	defer s.stop(p)
-	if err := s.read(p); err != nil {
+	if err := s.read(p, st.Query.Command); err != nil {
 		return err
 	}
 	names := make([]string, len(st.Query.Columns))

@@ -48,6 +48,8 @@ type Bound struct {
 	Notices []*pgerror.Error
 	// Locking is the clause, such as FOR UPDATE, by which it locks rows, if any.
 	Locking string
+	// Writes is set if it has a WITH query that changes rows.
+	Writes bool
 }
 
 // Bind resolves a statement. The params are the types that the client declared,
@@ -66,14 +68,11 @@ func Bind(s parse.Statement, catalog Catalog, params []types.Type, style *types.
 			return nil, pgerror.New(pgerror.IndeterminateDatatype, "could not determine data type of parameter $%d", i+1)
 		}
 	}
-	bound := &Bound{Statement: statement, Params: b.typer.Params, Notices: b.notices, Locking: lockClauses[b.lockMode]}
+	bound := &Bound{Statement: statement, Query: b.planned, Params: b.typer.Params, Notices: b.notices, Writes: len(b.writes) > 0}
+	bound.Locking = lockClauses[b.lockMode]
 	switch statement := statement.(type) {
 	case *Query:
 		bound.Columns = statement.Columns
-	case *Insert:
-		bound.Columns = statement.Returning.Columns
-	case *Modify:
-		bound.Columns = statement.Returning.Columns
 	case *Explain:
 		bound.Columns = []Column{{"QUERY PLAN", types.Text.Type()}}
 	}
@@ -88,9 +87,23 @@ type binder struct {
 	takesParams bool
 	notices     []*pgerror.Error
 	work        int
-	lockMode    lock.Mode // of the rows that a query locks
 	// onString, if set, binds the string literals.
 	onString func(*pg.A_Const) *expr.Expr
+
+	planned *logical.Query // once it is whole
+	vars    logical.Vars
+	writes  []*logical.CTE
+
+	frame         *frame // the subquery that is being bound, or nil
+	subqueries    []*logical.Subquery
+	subqueryTrees []written
+	subqueryNames map[*pg.SubLink]string // of their first columns
+
+	defining []*cte   // the WITH queries that are being bound, outermost first
+	hazards  []string // what forbidRecursion has noted
+
+	lockMode     lock.Mode // the strongest in which rows are locked
+	lockedTables int
 }
 
 // maxWork bounds the nodes of a statement's expressions. BETWEEN and IN repeat
@@ -110,14 +123,8 @@ func (b *binder) notify(notice *pgerror.Error) {
 
 func (b *binder) statement(tree *pg.Node) (Statement, error) {
 	switch n := tree.Node.(type) {
-	case *pg.Node_SelectStmt:
-		return b.query(n.SelectStmt)
-	case *pg.Node_InsertStmt:
-		return b.insert(n.InsertStmt)
-	case *pg.Node_UpdateStmt:
-		return b.update(n.UpdateStmt)
-	case *pg.Node_DeleteStmt:
-		return b.delete(n.DeleteStmt)
+	case *pg.Node_SelectStmt, *pg.Node_InsertStmt, *pg.Node_UpdateStmt, *pg.Node_DeleteStmt:
+		return b.wholeQuery(tree)
 	case *pg.Node_CopyStmt:
 		return b.copy(n.CopyStmt)
 	case *pg.Node_ExplainStmt:

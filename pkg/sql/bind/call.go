@@ -2,7 +2,6 @@ package bind
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
@@ -17,8 +16,6 @@ import (
 func (s *scope) call(n *pg.FuncCall) (*expr.Expr, error) {
 	name, err := builtinName(n.Funcname, n.Location)
 	if err := cmp.Or(err, refuse(
-		feature{n.Over != nil, "a window function", n.Location},
-		feature{n.AggWithinGroup, "WITHIN GROUP", n.Location},
 		feature{n.FuncVariadic, "VARIADIC", n.Location},
 		feature{name == "overlaps", "OVERLAPS", n.Location},
 	)); err != nil {
@@ -26,30 +23,48 @@ func (s *scope) call(n *pg.FuncCall) (*expr.Expr, error) {
 	}
 	var e *expr.Expr
 	switch {
-	case expr.IsAggregate(name):
+	case n.Over != nil && (expr.IsAggregate(name) || expr.IsWindowFunction(name)):
+		return s.over(name, n)
+	case expr.IsAggregate(name), n.AggWithinGroup && expr.IsWindowFunction(name):
 		return s.aggregate(name, n)
-	case name == seriesFunction:
-		e, err = s.series(n)
+	case expr.IsWindowFunction(name):
+		if _, err := s.windowCall(name, n); err != nil {
+			return nil, err
+		}
+		return nil, errorAt(n.Location, pgerror.WrongObjectType, "window function %s requires an OVER clause", name)
+	case expr.IsSetFunction(name):
+		e, err = s.setFunction(name, n)
 	default:
 		e, err = s.apply(n.Location, n.Args, func(args ...*expr.Expr) (*expr.Expr, error) { return s.function(name, args) })
 	}
 	if err != nil {
 		return nil, err
 	}
-	var clause string
+	if clause := aggregateSyntax(name, n); clause != "" {
+		return nil, errorAt(n.Location, pgerror.WrongObjectType, "%s specified, but %s is not an aggregate function", clause, name)
+	}
+	if n.Over != nil {
+		return nil, errorAt(n.Location, pgerror.WrongObjectType, "OVER specified, but %s is not a window function nor an aggregate function", name)
+	}
+	return e, nil
+}
+
+// aggregateSyntax names what a call has that only an aggregate may, if anything.
+func aggregateSyntax(name string, n *pg.FuncCall) string {
 	switch {
 	case n.AggStar:
-		clause = name + "(*)"
+		return name + "(*)"
 	case n.AggDistinct:
-		clause = "DISTINCT"
+		return "DISTINCT"
+	case n.AggWithinGroup:
+		return "WITHIN GROUP"
 	case len(n.AggOrder) > 0:
-		clause = "ORDER BY"
+		return "ORDER BY"
 	case n.AggFilter != nil:
-		clause = "FILTER"
+		return "FILTER"
 	default:
-		return e, nil
+		return ""
 	}
-	return nil, errorAt(n.Location, pgerror.WrongObjectType, "%s specified, but %s is not an aggregate function", clause, name)
 }
 
 // function also takes the name of a type, as in date(t), for a cast.
@@ -64,53 +79,6 @@ func (b *binder) function(name string, args []*expr.Expr) (*expr.Expr, error) {
 		}
 	}
 	return nil, err
-}
-
-const inAggregate = "an aggregate"
-
-func misplacedAggregate(bar string, offset int32) error {
-	if bar == inAggregate {
-		return errorAt(offset, pgerror.GroupingError, "aggregate function calls cannot be nested")
-	}
-	return errorAt(offset, pgerror.GroupingError, "aggregate functions are not allowed in %s", bar)
-}
-
-func (s *scope) aggregate(name string, n *pg.FuncCall) (*expr.Expr, error) {
-	args, err := s.scalar(inAggregate).exprs(n.Args...)
-	if err != nil {
-		return nil, err
-	}
-	a, err := s.typer.Aggregate(name, args)
-	switch {
-	case err != nil:
-		return nil, blame(err, n.Location, args, n.Args)
-	case len(args) == 0 && !n.AggStar:
-		return nil, errorAt(n.Location, pgerror.WrongObjectType, "%s(*) must be used to call a parameterless aggregate function", name)
-	case len(n.AggOrder) > 0:
-		return nil, unsupported(location(n.AggOrder[0]), "ORDER BY in an aggregate")
-	case s.barsAggregates != "":
-		return nil, misplacedAggregate(s.barsAggregates, n.Location)
-	}
-	a.Distinct = n.AggDistinct
-	if a.Filter, err = s.scalar("FILTER").condition("FILTER", n.AggFilter); err != nil {
-		return nil, err
-	}
-	for i, arg := range a.Args {
-		if a.Args[i], err = s.orText(arg, n.Args[i]); err != nil {
-			return nil, err
-		}
-	}
-	i := slices.IndexFunc(s.aggregates, func(other expr.Aggregate) bool { return sameAggregate(a, other) })
-	if i < 0 {
-		i, s.aggregates = len(s.aggregates), append(s.aggregates, a)
-	}
-	return s.refer(expr.NewColumn(firstAggregate+i, a.Type), n.Location), s.spend(i)
-}
-
-// sameAggregate reports whether one computation can serve both calls.
-func sameAggregate(a, b expr.Aggregate) bool {
-	same := func(x, y *expr.Expr) bool { return expr.Equal(x, y) && expr.VolatilityOf(x) != expr.Volatile }
-	return a.Func == b.Func && a.Distinct == b.Distinct && same(a.Filter, b.Filter) && slices.EqualFunc(a.Args, b.Args, same)
 }
 
 func valueFunctionName(n *pg.SQLValueFunction) string {

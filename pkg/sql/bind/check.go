@@ -10,30 +10,24 @@ import (
 
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
+	"drupe/pkg/sql/logical"
 	"drupe/pkg/table"
 	"drupe/pkg/types"
 )
 
 const inCheck = "check constraints"
 
-// Check is a CHECK constraint. Its condition is over a row of the table, never
-// needs the session, and refuses the row only if it is false.
-type Check struct {
-	Name      string
-	Condition *expr.Expr
-}
-
 // checks returns a table's CHECK constraints in the order of their names.
-func (b *binder) checks(t *table.Descriptor) ([]Check, error) {
-	var checks []Check
+func (b *binder) checks(t *table.Descriptor) ([]logical.Check, error) {
+	var checks []logical.Check
 	for _, c := range t.Checks {
 		condition, err := storedCheck(t, c, b.typer.Style)
 		if err != nil {
 			return nil, err
 		}
-		checks = append(checks, Check{c.Name, condition})
+		checks = append(checks, logical.Check{Name: c.Name, Condition: condition})
 	}
-	slices.SortFunc(checks, func(a, b Check) int { return cmp.Compare(a.Name, b.Name) })
+	slices.SortFunc(checks, func(a, b logical.Check) int { return cmp.Compare(a.Name, b.Name) })
 	return checks, nil
 }
 

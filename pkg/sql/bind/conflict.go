@@ -6,11 +6,12 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"drupe/pkg/pgerror"
+	"drupe/pkg/sql/logical"
 	"drupe/pkg/table"
 )
 
-// onConflict binds the clause, which may be absent, of an INSERT into target.
-func (b *binder) onConflict(n *pg.OnConflictClause, t *table.Descriptor, target relation) (*OnConflict, error) {
+// onConflict binds the clause, which may be absent, of an INSERT into t.
+func (s *scope) onConflict(n *pg.OnConflictClause, t *table.Descriptor, alias *pg.Alias) (*logical.OnConflict, error) {
 	if n == nil {
 		return nil, nil
 	}
@@ -19,21 +20,21 @@ func (b *binder) onConflict(n *pg.OnConflictClause, t *table.Descriptor, target 
 		return nil, errorAt(n.Location, pgerror.SyntaxError, "ON CONFLICT DO UPDATE requires inference specification or constraint name").
 			WithHint("For example, ON CONFLICT (column_name).")
 	}
-	matches, err := b.newScope(target).conflictTarget(n.Infer, t)
+	matches, err := s.newScope(writtenRow(t, new(logical.Vars).Row(t), alias)).conflictTarget(n.Infer, t)
 	if err != nil {
 		return nil, err
 	}
-	c := &OnConflict{}
+	c := &logical.OnConflict{}
 	for i, x := range t.Indexes {
 		if x.Unique && matches(x) {
 			c.Arbiters = append(c.Arbiters, i)
 		}
 	}
 	if updates {
-		excluded := newRelation("excluded", tableRelation(t).columns[:len(t.Columns)])
-		excluded.first = len(target.columns)
-		s := b.newScope(target, excluded)
-		if c.Set, err = s.assignments(t, n.TargetList); err != nil {
+		old, excluded := s.vars.Row(t), s.newColumns(t.Types())
+		c.Columns = slices.Concat(old, excluded)
+		s := s.showing(writtenRow(t, old, alias), relationOf("excluded", namesOf(t), excluded))
+		if c.Set, err = s.assignments(t, old, n.TargetList); err != nil {
 			return nil, err
 		}
 		if c.Where, err = s.scalar("WHERE").condition("WHERE", n.WhereClause); err != nil {
@@ -109,7 +110,7 @@ func (s *scope) conflictColumn(n *pg.IndexElem, offset int32) (int, error) {
 		node = pg.MakeColumnRefNode([]*pg.Node{pg.MakeStrNode(n.Name)}, offset)
 	}
 	e, err := s.scalar("index expressions").expr(node)
-	if err != nil || node.GetColumnRef() == nil {
+	if err != nil || node.GetColumnRef() == nil || !isColumn(e) {
 		return -1, err
 	}
 	return e.Index, nil

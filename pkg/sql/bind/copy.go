@@ -5,7 +5,8 @@ import (
 
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/copyfmt"
-	"drupe/pkg/sql/expr"
+	"drupe/pkg/sql/logical"
+	"drupe/pkg/table"
 )
 
 func (b *binder) copy(n *pg.CopyStmt) (Statement, error) {
@@ -15,14 +16,17 @@ func (b *binder) copy(n *pg.CopyStmt) (Statement, error) {
 			WithHint(`Use STDIN or STDOUT, as psql's \copy does.`)
 	case n.WhereClause != nil:
 		return nil, unsupported(location(n.WhereClause), "COPY ... WHERE")
-	case n.Query.GetSelectStmt() != nil:
-		q, err := b.query(n.Query.GetSelectStmt())
+	case n.Query.GetSelectStmt().GetIntoClause() != nil:
+		return nil, pgerror.New(pgerror.FeatureNotSupported, "COPY (SELECT INTO) is not supported")
+	case n.Query != nil:
+		q, err := b.wholeQuery(n.Query)
 		if err != nil {
 			return nil, err
 		}
+		if q.Columns == nil {
+			return nil, pgerror.New(pgerror.FeatureNotSupported, "COPY query must have a RETURNING clause")
+		}
 		return copyTo(q, n)
-	case n.Query != nil:
-		return nil, refuseNode(n.Query, "COPY of the rows that a write returns")
 	default:
 		return b.copyTable(n)
 	}
@@ -50,29 +54,30 @@ func (b *binder) copyTable(n *pg.CopyStmt) (Statement, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The values are columns of the data on the way in, and of the table on the way out.
-	columns, values := make([]Column, len(positions)), make([]*expr.Expr, len(positions))
-	for i, position := range positions {
-		c := t.Columns[position]
-		columns[i], values[i] = Column{c.Name, c.Type}, expr.NewColumn(position, c.Type)
-		if n.IsFrom {
-			values[i].Index = i
-		}
+	if n.IsFrom {
+		return b.copyFrom(n, t, positions)
 	}
-	if !n.IsFrom {
-		return copyTo(&Query{From: &TableSource{Table: t}, Targets: values, Columns: columns}, n)
-	}
-	options, err := copyOptions(n, columns)
+	from := b.fromTable(t, nil)
+	q, err := b.finish(Select, rows{from.source, mapped(positions, func(i int) output { return output{field: from.fields[i]} })})
 	if err != nil {
 		return nil, err
 	}
+	return copyTo(q, n)
+}
+
+func (b *binder) copyFrom(n *pg.CopyStmt, t *table.Descriptor, positions []int) (Statement, error) {
+	options, err := copyOptions(n, mapped(positions, func(i int) Column { return Column{t.Columns[i].Name, t.Columns[i].Type} }))
+	if err != nil {
+		return nil, err
+	}
+	data := &logical.CopyData{Columns: mapped(positions, func(i int) logical.Column { return b.vars.New(t.Columns[i].Type) })}
 	d := &destination{binder: b, table: t, columns: positions, overriding: pg.OverridingKind_OVERRIDING_SYSTEM_VALUE}
-	row, err := d.tableRow(values)
+	insert, err := d.insertFrom(data, exprsOf(data.Columns))
 	if err != nil {
 		return nil, err
 	}
-	checks, err := b.checks(t)
-	return &CopyFrom{Table: t, Columns: positions, Targets: row, Checks: checks, Options: options}, err
+	_, err = b.finish(Insert, rows{relation: insert})
+	return &CopyFrom{Table: t, Columns: positions, Options: options}, err
 }
 
 func copyTo(q *Query, n *pg.CopyStmt) (Statement, error) {

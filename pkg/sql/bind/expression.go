@@ -38,6 +38,12 @@ func (s *scope) expr(node *pg.Node) (*expr.Expr, error) {
 		return s.operation(n.AExpr)
 	case *pg.Node_FuncCall:
 		return s.call(n.FuncCall)
+	case *pg.Node_GroupingFunc:
+		return s.groupingFunction(n.GroupingFunc)
+	case *pg.Node_SubLink:
+		return s.subLink(n.SubLink)
+	case *pg.Node_RowExpr:
+		return s.rowValue(node)
 	case *pg.Node_SqlvalueFunction:
 		e, err := s.valueFunction(n.SqlvalueFunction)
 		return e, locate(err, n.SqlvalueFunction.Location)
@@ -112,7 +118,7 @@ func blame(err error, offset int32, args []*expr.Expr, nodes []*pg.Node) error {
 
 // within returns s for the inside of a construct that evaluates lazily.
 func (s *scope) within(construct string) *scope {
-	return s.barring(s.barsAggregates, cmp.Or(s.barsSets, construct))
+	return s.barring(s.barsAggregates, s.barsWindows, cmp.Or(s.barsSets, construct))
 }
 
 // condition binds a clause's condition, which may be absent.
@@ -126,6 +132,9 @@ func (s *scope) condition(clause string, n *pg.Node) (*expr.Expr, error) {
 }
 
 func (s *scope) test(test expr.Test, n *pg.Node) (*expr.Expr, error) {
+	if n.GetRowExpr() != nil && (test == expr.IsNull || test == expr.IsNotNull) {
+		return s.rowIs(test, n)
+	}
 	return s.apply(nowhere, []*pg.Node{n}, func(args ...*expr.Expr) (*expr.Expr, error) {
 		return s.typer.Is(test, args[0])
 	})

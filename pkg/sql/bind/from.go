@@ -1,162 +1,161 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
-	"strconv"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
+	"drupe/pkg/sql/logical"
 	"drupe/pkg/table"
 	"drupe/pkg/types"
 )
 
-// from returns the source of a SELECT, which may be nil, and the scope in which
-// its columns can be named.
-func (b *binder) from(n *pg.SelectStmt) (Source, *scope, error) {
-	var (
-		source Source
-		r      relation
-		alias  *pg.Alias
-		err    error
-	)
-	switch item := head(n.FromClause); {
-	case len(n.ValuesLists) > 0:
-		source, r, err = b.values(n.ValuesLists)
-	case item == nil:
-		return nil, b.newScope(), nil
-	case len(n.FromClause) > 1:
-		err = unsupported(location(n.FromClause[1]), "JOIN")
-	case item.GetRangeVar() != nil:
-		alias = item.GetRangeVar().Alias
-		source, r, err = b.fromRelation(item.GetRangeVar(), len(n.LockingClause) > 0)
-	case item.GetRangeSubselect() != nil: // LATERAL has nothing to its left to see
-		alias = item.GetRangeSubselect().Alias
-		source, r, err = b.fromSubquery(item.GetRangeSubselect().Subquery.GetSelectStmt())
-	case item.GetRangeFunction() != nil:
-		alias = item.GetRangeFunction().Alias
-		source, r, err = b.fromFunction(item.GetRangeFunction())
-	default:
-		err = refuseNode(item, "this kind of FROM item")
-	}
-	if err == nil {
-		err = r.rename(alias)
-	}
-	return source, b.newScope(r), err
+// item is an item of FROM that has been bound.
+type item struct {
+	source logical.Relation
+	*relation
+	inside []entry // the names that a join shows besides its own
 }
 
-func newRelation(name string, columns []Column) relation {
-	return relation{name: name, columns: columns, visible: len(columns)}
+func (it item) entries() []entry { return append(slices.Clip(it.inside), entry{relation: it.relation}) }
+
+// from joins items to what the query has already, which may be nil and whose names
+// s shows. It returns the scope in which all can be named.
+func (s *scope) from(source logical.Relation, items []*pg.Node) (logical.Relation, *scope, error) {
+	own, left := s.names, forbid(s.names)
+	for _, n := range items {
+		it, err := s.seeing(left).fromItem(n)
+		if err != nil {
+			return nil, nil, err
+		}
+		entries := it.entries()
+		if err := s.checkNames(left, entries); err != nil {
+			return nil, nil, err
+		}
+		if left = append(left, entries...); source == nil {
+			source = it.source
+		} else {
+			source = &logical.Join{Left: source, Right: it.source}
+		}
+	}
+	if source == nil {
+		source = logical.OneRow()
+	}
+	copy(left, own)
+	return source, s.seeing(left), nil
+}
+
+// forbid returns entries that LATERAL may not use.
+func forbid(entries []entry) []entry {
+	return mapped(entries, func(e entry) entry { return entry{e.relation, e.joined, true} })
+}
+
+// checkNames refuses two relations that go by one name, unless their schemas tell them apart.
+func (b *binder) checkNames(left, right []entry) error {
+	for _, r := range right {
+		for _, l := range left {
+			if r.name != "" && l.name == r.name && (l.schema == r.schema || l.schema == "" || r.schema == "") {
+				return pgerror.New(pgerror.DuplicateAlias, `table name "%s" specified more than once`, r.name)
+			}
+		}
+	}
+	return b.spend(len(left) * len(right))
+}
+
+// fromItem binds an item in a scope that shows what LATERAL would see.
+func (s *scope) fromItem(node *pg.Node) (it item, err error) {
+	var alias *pg.Alias
+	switch n := node.Node.(type) {
+	case *pg.Node_RangeVar:
+		alias = n.RangeVar.Alias
+		it, err = s.fromRelation(n.RangeVar)
+	case *pg.Node_RangeSubselect:
+		alias = n.RangeSubselect.Alias
+		at := s
+		if !n.RangeSubselect.Lateral {
+			at = s.seeing(nil)
+		}
+		it, err = at.fromQuery(n.RangeSubselect.Subquery.GetSelectStmt(), s.locking.of(alias.GetAliasname()))
+	case *pg.Node_RangeFunction:
+		alias = n.RangeFunction.Alias
+		it, err = s.fromFunctions(n.RangeFunction)
+	case *pg.Node_JoinExpr:
+		alias = n.JoinExpr.Alias
+		it, err = s.join(n.JoinExpr)
+	default:
+		err = refuseNode(node, "this kind of FROM item")
+	}
+	if err != nil {
+		return item{}, err
+	}
+	s.relations = append(s.relations, it.relation)
+	return it, cmp.Or(it.rename(alias), s.spend(len(it.fields)))
 }
 
 // fromRelation ignores ONLY, since no table inherits from another.
-func (b *binder) fromRelation(n *pg.RangeVar, locksRows bool) (Source, relation, error) {
+func (s *scope) fromRelation(n *pg.RangeVar) (item, error) {
+	if c := s.findCTE(n); c != nil {
+		return s.fromCTE(c, n.Location)
+	}
 	access := Read
-	if locksRows {
+	if s.locking.of(cmp.Or(n.Alias.GetAliasname(), n.Relname)).Mode != 0 {
 		access = LockRows
 	}
-	t, view, err := b.relation(n, access, n.Location)
+	t, view, err := s.relation(n, access, n.Location)
 	switch {
-	case pgerror.Is(err, pgerror.WrongObjectType) && !locksRows && b.catalog.Sequence(n.Relname) != 0:
-		return b.fromSequence(n.Relname)
+	case pgerror.Is(err, pgerror.WrongObjectType) && access == Read && s.catalog.Sequence(n.Relname) != 0:
+		return s.fromSequence(n.Relname)
 	case err != nil:
-		return nil, relation{}, err
+		return item{}, s.hintAtCTE(err, n)
 	case view != nil:
-		r := newRelation(view.Name, view.Columns)
-		r.schema = systemSchema
-		return view, r, nil
+		return s.fromSystemView(view), nil
 	default:
-		return &TableSource{Table: t, Alias: n.Alias.GetAliasname()}, tableRelation(t), nil
+		return s.fromTable(t, n.Alias), nil
 	}
 }
 
-func tableRelation(t *table.Descriptor) relation {
-	columns := make([]Column, len(t.Columns), len(t.Columns)+1)
-	for i, c := range t.Columns {
-		columns[i] = Column{c.Name, c.Type}
-	}
-	columns = append(columns, Column{segmentColumn, types.Int4.Type()})
-	return relation{name: t.Name, schema: userSchema, columns: columns, visible: len(t.Columns)}
+func (b *binder) fromTable(t *table.Descriptor, alias *pg.Alias) item {
+	scan := b.vars.Scan(t)
+	r := rowRelation(t, scan.Columns)
+	r.scan, scan.Alias = scan, alias.GetAliasname()
+	return item{source: scan, relation: r}
 }
 
-func (b *binder) fromSubquery(n *pg.SelectStmt) (Source, relation, error) {
-	q, err := b.query(n)
+func (b *binder) fromSystemView(v *ViewSource) item {
+	view := &logical.SystemView{Name: v.Name, OnSegments: v.OnSegments}
+	for _, c := range v.Columns {
+		view.Names, view.Columns = append(view.Names, c.Name), append(view.Columns, b.vars.New(c.Type))
+	}
+	r := relationOf(v.Name, view.Names, view.Columns)
+	r.realName, r.schema = v.Name, systemSchema
+	return item{source: view, relation: r}
+}
+
+// fromQuery binds a subquery, which has no name yet. The lock may be zero.
+func (s *scope) fromQuery(n *pg.SelectStmt, lock logical.RowLock) (item, error) {
+	before := s.lockedTables
+	result, names, err := s.scalar("FROM clause of their own query level").settled(n, request{lock: lock})
 	if err != nil {
-		return nil, relation{}, err
+		return item{}, err
 	}
-	return q, newRelation("unnamed_subquery", q.Columns), nil
+	// Two outputs that are one column are still two keys to GROUP BY.
+	seen := map[int]bool{}
+	columns := s.compute(&result.Relation, exprsOf(result.Columns), func(e *expr.Expr) bool {
+		first := !seen[e.Index]
+		seen[e.Index] = true
+		return first
+	})
+	r := relationOf("", names, columns)
+	r.locksRows = lock.Mode != 0 && s.lockedTables > before
+	return item{source: result.Relation, relation: r}, nil
 }
 
-const inFromFunction = "functions in FROM"
-
-func (b *binder) fromFunction(n *pg.RangeFunction) (Source, relation, error) {
-	item := n.Functions[0].GetList().Items // the call, and its column definitions
-	call := item[0]
-	if err := refuse(
-		feature{n.Ordinality, "WITH ORDINALITY", call.GetFuncCall().GetLocation()},
-		feature{n.IsRowsfrom, "ROWS FROM", call.GetFuncCall().GetLocation()},
-		feature{len(n.Coldeflist) > 0, "a column definition list", location(head(n.Coldeflist))},
-	); err != nil {
-		return nil, relation{}, err
-	}
-	s := b.newScope().barring(inFromFunction, "")
-	e, err := s.expr(call)
-	if err != nil {
-		return nil, relation{}, err
-	}
-	name := columnName(call)
-	r := newRelation(name, []Column{{name, e.Type}})
-	if n.Alias != nil {
-		r.columns[0].Name = n.Alias.Aliasname
-	}
-	switch set := firstColumn(e, isSet); set {
-	case nil:
-		return &Values{Types: []types.Type{e.Type}, Rows: [][]*expr.Expr{{e}}}, r, nil
-	case e:
-		return &s.sets[0], r, nil
-	default:
-		return nil, r, errorAt(s.offsetOf(set), pgerror.FeatureNotSupported, "set-returning functions must appear at top level of FROM")
-	}
-}
-
-// valuesRow returns the items of a list, which must be as long as the first.
-func valuesRow(lists []*pg.Node, i int) ([]*pg.Node, error) {
-	items := lists[i].GetList().Items
-	if len(items) != len(lists[0].GetList().Items) {
-		return nil, errorAt(location(lists[i]), pgerror.SyntaxError, "VALUES lists must all be the same length")
-	}
-	return items, nil
-}
-
-// values binds a VALUES whose rows decide its types.
-func (b *binder) values(lists []*pg.Node) (Source, relation, error) {
-	s := b.newScope().scalar("VALUES")
-	v := &Values{Rows: make([][]*expr.Expr, len(lists))}
-	for i := range lists {
-		items, err := valuesRow(lists, i)
-		if err == nil {
-			v.Rows[i], err = s.exprs(items...)
-		}
-		if err != nil {
-			return nil, relation{}, err
-		}
-	}
-	columns := make([]Column, len(v.Rows[0]))
-	cells, nodes := make([]*expr.Expr, len(lists)), make([]*pg.Node, len(lists))
-	for c := range columns {
-		for i, row := range v.Rows {
-			cells[i], nodes[i] = row[c], lists[i].GetList().Items[c]
-		}
-		typed := slices.Clone(cells)
-		t, err := b.typer.Unify("VALUES", typed)
-		if err != nil {
-			return nil, relation{}, blame(err, nowhere, cells, nodes)
-		}
-		for i, row := range v.Rows {
-			row[c] = typed[i]
-		}
-		v.Types, columns[c] = append(v.Types, t), Column{"column" + strconv.Itoa(c+1), t}
-	}
-	return v, newRelation("*VALUES*", columns), nil
+// fromRow returns an item that has one row.
+func (b *binder) fromRow(name string, fields []field) item {
+	row := fieldValues(fields)
+	values := &logical.Values{Rows: [][]*expr.Expr{row}, Columns: b.newColumns(mapped(row, func(e *expr.Expr) types.Type { return e.Type }))}
+	return item{source: values, relation: relationOf(name, fieldNames(fields), values.Columns)}
 }

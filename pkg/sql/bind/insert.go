@@ -8,6 +8,7 @@ import (
 
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
+	"drupe/pkg/sql/logical"
 	"drupe/pkg/table"
 	"drupe/pkg/types"
 )
@@ -24,47 +25,71 @@ type destination struct {
 	defaults []*expr.Expr
 }
 
-func (b *binder) insert(n *pg.InsertStmt) (*Insert, error) {
-	if n.WithClause != nil {
-		return nil, unsupported(n.WithClause.Location, "WITH")
+func (s *scope) insert(n *pg.InsertStmt) (_ rows, err error) {
+	if s, err = s.with(n.WithClause); err != nil {
+		return rows{}, err
 	}
-	into, target, err := b.written(n.Relation, "insert into")
+	s = s.nested()
+	t, err := s.written(n.Relation, "insert into")
 	if err != nil {
-		return nil, err
+		return rows{}, err
 	}
-	insert, err := b.insertedRows(into.Table, n)
+	d := &destination{binder: s.binder, table: t, names: n.Cols, overriding: n.Override}
+	if d.columns, err = columnList(t, n.Cols); err != nil {
+		return rows{}, err
+	}
+	insert, err := d.insertedRows(s, n.SelectStmt.GetSelectStmt())
 	if err != nil {
-		return nil, err
+		return rows{}, err
 	}
-	if insert.OnConflict, err = b.onConflict(n.OnConflictClause, into.Table, target); err != nil {
-		return nil, err
+	if insert.OnConflict, err = s.onConflict(n.OnConflictClause, t, n.Relation.Alias); err != nil {
+		return rows{}, err
 	}
-	if insert.Returning, err = b.newScope(target).returning(n.ReturningList); err != nil {
-		return nil, err
+	if len(n.ReturningList) == 0 {
+		return rows{relation: insert}, nil
 	}
-	insert.Checks, err = b.checks(into.Table)
-	return insert, err
+	s = s.outer.nested() // which has no "excluded"
+	s.firstVar = insert.Columns[0].Var
+	return s.showing(writtenRow(t, insert.Columns, n.Relation.Alias)).returning(insert, n.ReturningList)
 }
 
-func (b *binder) insertedRows(t *table.Descriptor, n *pg.InsertStmt) (_ *Insert, err error) {
-	d := &destination{binder: b, table: t, names: n.Cols, overriding: n.Override}
-	if d.columns, err = columnList(t, n.Cols); err != nil {
+// writtenRow returns the relation of a table that a statement writes.
+func writtenRow(t *table.Descriptor, row []logical.Column, alias *pg.Alias) *relation {
+	r := rowRelation(t, row)
+	if alias != nil {
+		r.name, r.schema = alias.Aliasname, ""
+	}
+	return r
+}
+
+// insertedRows binds the query of an INSERT, which is nil for DEFAULT VALUES.
+func (d *destination) insertedRows(s *scope, n *pg.SelectStmt) (*logical.Insert, error) {
+	switch {
+	case n == nil:
+		return d.insertFrom(logical.OneRow(), nil)
+	case len(n.ValuesLists) > 0 && n.SortClause == nil && n.LimitCount == nil && n.LimitOffset == nil &&
+		n.LockingClause == nil && n.WithClause == nil:
+		return d.valueRows(s.nested(), n.ValuesLists)
+	}
+	bound, err := s.query(n, request{})
+	if err != nil {
 		return nil, err
 	}
-	switch rows := n.SelectStmt.GetSelectStmt(); {
-	case rows == nil: // DEFAULT VALUES
-		row, err := d.tableRow(nil)
-		return &Insert{Table: t, Rows: &Values{Types: t.Types(), Rows: [][]*expr.Expr{row}}}, err
-	case len(rows.ValuesLists) > 0 && rows.SortClause == nil && rows.LimitCount == nil && rows.LimitOffset == nil &&
-		rows.LockingClause == nil:
-		if err := refuseInSelect(rows); err != nil {
-			return nil, err
-		}
-		source, err := d.valueRows(rows.ValuesLists)
-		return &Insert{Table: t, Rows: source}, err
-	default:
-		return d.selectedRows(rows)
+	return d.selectedRows(bound)
+}
+
+// insertFrom writes the values, which are as for tableRow, for each row of input.
+func (d *destination) insertFrom(input logical.Relation, values []*expr.Expr) (*logical.Insert, error) {
+	row, err := d.tableRow(values)
+	if err != nil {
+		return nil, err
 	}
+	return d.newInsert(input, row)
+}
+
+func (d *destination) newInsert(input logical.Relation, row []*expr.Expr) (*logical.Insert, error) {
+	checks, err := d.checks(d.table)
+	return &logical.Insert{Input: input, Table: d.table, Row: row, Checks: checks, Columns: d.vars.Row(d.table)}, err
 }
 
 // columnList returns the positions of the columns that an INSERT or COPY lists.
@@ -154,82 +179,59 @@ func (b *binder) assign(c table.Column, e *expr.Expr, role string) (*expr.Expr, 
 	return cast, err
 }
 
-// value casts e for the i-th of d.columns.
-func (d *destination) value(i int, e *expr.Expr, origin *pg.Node) (*expr.Expr, error) {
-	cast, err := d.assign(d.table.Columns[d.columns[i]], e, "expression")
-	if err != nil {
-		return nil, locate(err, location(origin))
+// cast gives values, in place, the types of d.columns. It passes over a nil one.
+func (d *destination) cast(row operands) error {
+	if err := d.checkCount(row.nodes); err != nil {
+		return err
 	}
-	return cast, nil
+	for i, e := range row.values {
+		if e == nil {
+			continue
+		}
+		var err error
+		if row.values[i], err = d.assign(d.table.Columns[d.columns[i]], e, "expression"); err != nil {
+			return locate(err, location(row.nodes[i]))
+		}
+	}
+	return nil
 }
 
 // valueRows binds a VALUES whose types come from the table.
-func (d *destination) valueRows(lists []*pg.Node) (Source, error) {
-	s := d.newScope().scalar("VALUES")
-	if len(lists) == 1 {
+func (d *destination) valueRows(s *scope, lists []*pg.Node) (*logical.Insert, error) {
+	if s = s.scalar("VALUES"); len(lists) == 1 {
 		s.barsSets = "" // a single row is like a select list
 	}
-	v := &Values{Types: d.table.Types(), Rows: make([][]*expr.Expr, len(lists))}
-	values := make([]*expr.Expr, len(lists[0].GetList().Items))
-	for i := range lists {
-		items, err := valuesRow(lists, i)
-		if err == nil {
-			err = d.valueRow(s, items, values)
+	v, width := &logical.Values{Rows: make([][]*expr.Expr, len(lists))}, 0
+	for i, list := range lists {
+		row, err := s.valuesRow(list.GetList().Items, true)
+		if err != nil {
+			return nil, err
 		}
-		if err == nil {
-			v.Rows[i], err = d.tableRow(values)
+		if i > 0 && len(row.values) != width {
+			return nil, unevenValues(list)
 		}
-		if err := cmp.Or(err, d.spend(len(v.Types)-len(values))); err != nil {
+		width = len(row.values)
+		if err := cmp.Or(d.cast(row), d.spend(len(d.table.Columns)-width)); err != nil {
+			return nil, err
+		}
+		if v.Rows[i], err = d.tableRow(row.values); err != nil {
 			return nil, err
 		}
 	}
-	if len(s.sets) == 0 {
-		return v, nil
+	if len(s.sets) > 0 {
+		var input logical.Relation = logical.OneRow()
+		s.addSets(&input, v.Rows[0])
+		return d.newInsert(input, v.Rows[0])
 	}
-	r := tableRelation(d.table)
-	q := &selection{scope: s, Query: &Query{Targets: v.Rows[0], Columns: r.columns[:r.visible]}}
-	return q.Query, q.placeCalls()
+	v.Columns = d.newColumns(d.table.Types())
+	return d.newInsert(v, exprsOf(v.Columns))
 }
 
-// valueRow sets values to the items, with nil for DEFAULT.
-func (d *destination) valueRow(s *scope, items []*pg.Node, values []*expr.Expr) (err error) {
-	for i, item := range items {
-		if values[i] = nil; item.GetSetToDefault() == nil {
-			if values[i], err = s.expr(item); err != nil {
-				return err
-			}
-		}
-	}
-	err = d.checkCount(items)
-	for i := 0; err == nil && i < len(values); i++ {
-		if values[i] != nil {
-			values[i], err = d.value(i, values[i], items[i])
-		}
-	}
-	return err
-}
-
-func (d *destination) selectedRows(n *pg.SelectStmt) (*Insert, error) {
-	s, err := d.selection(n)
-	if err != nil {
+// selectedRows writes the rows of a query.
+func (d *destination) selectedRows(r rows) (*logical.Insert, error) {
+	row := operands{values: valuesOf(r.outputs), nodes: mapped(r.outputs, func(o output) *pg.Node { return o.origin })}
+	if err := d.cast(row); err != nil {
 		return nil, err
 	}
-	if err := d.checkCount(s.origins[:len(s.Columns)]); err != nil {
-		return nil, err
-	}
-	values := make([]*expr.Expr, len(s.Columns))
-	for i := range values {
-		if s.Columns[i].Type.Kind == types.Unknown {
-			typed, err := d.value(i, s.Targets[i], s.origins[i])
-			if err != nil {
-				return nil, err
-			}
-			s.setTarget(i, typed)
-		}
-		if values[i], err = d.value(i, expr.NewColumn(i, s.Columns[i].Type), s.origins[i]); err != nil {
-			return nil, err
-		}
-	}
-	row, err := d.tableRow(values)
-	return &Insert{Table: d.table, Rows: s.Query, Targets: row}, err
+	return d.insertFrom(r.relation, row.values)
 }

@@ -1,27 +1,31 @@
 package bind
 
-// ORDER BY and GROUP BY, whose items may name outputs.
+// ORDER BY and DISTINCT, whose items may name outputs.
 
 import (
-	"cmp"
 	"slices"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
-	"drupe/pkg/types"
 )
 
-// output returns the output that an item names by its number or its label, or
-// -1 if the item is an expression over the input.
-func (s *selection) output(clause string, item *pg.Node) (int, error) {
+// sortKey orders rows by a target.
+type sortKey struct {
+	target int
+	expr.Direction
+}
+
+// namedTarget returns the output that an item names by its number or its label,
+// or -1 if the item is an expression over the input.
+func (s *selection) namedTarget(clause string, item *pg.Node) (int, error) {
 	if c := item.GetAConst(); c != nil {
 		if c.GetIval() == nil {
 			return 0, errorAt(c.Location, pgerror.SyntaxError, "non-integer constant in %s", clause)
 		}
 		number := int(c.GetIval().Ival)
-		if number < 1 || number > len(s.Columns) {
+		if number < 1 || number > s.width {
 			return 0, errorAt(c.Location, pgerror.InvalidColumnReference, "%s position %d is not in select list", clause, number)
 		}
 		return number - 1, nil
@@ -31,132 +35,177 @@ func (s *selection) output(clause string, item *pg.Node) (int, error) {
 		return -1, nil
 	}
 	name, found := lastWord(ref.Fields), -1
-	if _, matches := findColumn(s.relations, name); matches > 0 && clause == inGroupBy {
-		return -1, nil // only here does the input come first
+	if clause == inGroupBy { // only here does the input come first
+		if column, err := s.findColumn(name, ref.Location); column != nil || err != nil {
+			return -1, err
+		}
 	}
-	for i, c := range s.Columns {
+	for i, target := range s.targets[:s.width] {
 		switch {
-		case c.Name != name:
+		case target.name != name:
 		case found < 0:
 			found = i
-		case !expr.Equal(s.Targets[found], s.Targets[i]):
+		case !s.equal(s.targets[found].value, target.value):
 			return 0, errorAt(ref.Location, pgerror.AmbiguousColumn, `%s "%s" is ambiguous`, clause, name)
 		}
 	}
 	return found, nil
 }
 
-func indexOf(list []*expr.Expr, e *expr.Expr) int {
-	return slices.IndexFunc(list, func(other *expr.Expr) bool { return expr.Equal(e, other) })
-}
-
-// useAsKey readies a target to be compared, for "equality" or "ordering".
-func (s *selection) useAsKey(i int, purpose string, item *pg.Node) error {
-	if err := s.settle(i); err != nil {
-		return err
-	}
-	return checkComparable(s.Targets[i], purpose, item)
-}
-
-func checkComparable(e *expr.Expr, purpose string, item *pg.Node) error {
-	if e.Type.Kind == types.Void {
-		return errorAt(location(item), pgerror.UndefinedFunction, "could not identify an %s operator for type void", purpose)
-	}
-	return nil
-}
-
-func (s *selection) orderBy(items []*pg.Node) error {
-	for _, item := range items {
-		by := item.GetSortBy()
-		column, err := s.sortColumn(by.Node)
-		if err == nil {
-			err = s.useAsKey(column, "ordering", by.Node)
-		}
-		if err != nil {
-			return err
-		}
-		key := SortKey{Column: column, Descending: by.SortbyDir == pg.SortByDir_SORTBY_DESC}
-		if by.SortbyDir == pg.SortByDir_SORTBY_USING {
-			operator, err := builtinName(by.UseOp, by.Location)
-			if err != nil {
-				return err
-			}
-			if key.Descending = operator == ">"; !key.Descending && operator != "<" {
-				return unsupported(by.Location, "ORDER BY ... USING %s", operator)
-			}
-		}
-		key.NullsFirst = by.SortbyNulls == pg.SortByNulls_SORTBY_NULLS_FIRST ||
-			by.SortbyNulls == pg.SortByNulls_SORTBY_NULLS_DEFAULT && key.Descending
-		if !slices.ContainsFunc(s.OrderBy, func(earlier SortKey) bool { return earlier.Column == column }) {
-			s.OrderBy = append(s.OrderBy, key)
-		}
-	}
-	return nil
-}
-
-// sortColumn returns the target that an item stands for, which may be new.
-func (s *selection) sortColumn(item *pg.Node) (int, error) {
-	if i, err := s.output("ORDER BY", item); i >= 0 || err != nil {
-		return i, err
-	}
-	e, err := s.expr(item)
+// keyTarget returns the target that an item stands for, which may be new.
+func (s *selection) keyTarget(clause string, item *pg.Node, use comparing) (int, error) {
+	i, err := s.namedTarget(clause, item)
 	if err != nil {
 		return 0, err
 	}
-	if i := indexOf(s.Targets, e); i >= 0 {
-		return i, nil
+	if i < 0 {
+		e, err := s.expr(item)
+		if err != nil {
+			return 0, err
+		}
+		if i = slices.IndexFunc(s.targets, func(o output) bool { return s.equal(o.value, e) }); i < 0 {
+			i = len(s.targets)
+			if err := s.addTarget(output{field{value: e}, item}); err != nil {
+				return 0, err
+			}
+		}
 	}
-	if s.Distinct {
-		return 0, errorAt(location(item), pgerror.InvalidColumnReference,
-			"for SELECT DISTINCT, ORDER BY expressions must appear in select list")
-	}
-	err = s.addTarget(e, item)
-	return len(s.Targets) - 1, err
+	s.targets[i].value, err = s.key(s.targets[i].value, use, item)
+	return i, err
 }
 
-const inGroupBy = "GROUP BY"
+// comparing is what a key is for.
+type comparing string
 
-// groupBy ignores GROUP BY DISTINCT, which matters only with grouping sets.
-func (s *selection) groupBy(items []*pg.Node) error {
-	for _, item := range items {
-		if row := item.GetRowExpr(); row.GetRowFormat() == pg.CoercionForm_COERCE_IMPLICIT_CAST { // (a, b)
-			if err := s.groupBy(row.Args); err != nil {
-				return err
-			}
-			continue
+const (
+	forEquality comparing = "equality"
+	forOrdering comparing = "ordering"
+)
+
+// key readies a value to be compared.
+func (b *binder) key(e *expr.Expr, use comparing, item *pg.Node) (*expr.Expr, error) {
+	e, err := b.orText(e, item)
+	if err != nil || e.Type.HasOrder() || use == forEquality && e.Type.HasEquality() {
+		return e, err
+	}
+	report := errorAt(location(item), pgerror.UndefinedFunction, "could not identify an %s operator for type %s", use, e.Type.Kind)
+	if use == forOrdering {
+		return nil, report.WithHint("Use an explicit ordering operator or modify the query.")
+	}
+	return nil, report
+}
+
+func direction(by *pg.SortBy) (d expr.Direction, err error) {
+	d.Descending = by.SortbyDir == pg.SortByDir_SORTBY_DESC
+	if by.SortbyDir == pg.SortByDir_SORTBY_USING {
+		operator, err := builtinName(by.UseOp, by.Location)
+		if err != nil {
+			return d, err
 		}
-		key, err := s.groupKey(item)
+		if d.Descending = operator == ">"; !d.Descending && operator != "<" {
+			return d, unsupported(by.Location, "ORDER BY ... USING %s", operator)
+		}
+	}
+	d.NullsFirst = by.SortbyNulls == pg.SortByNulls_SORTBY_NULLS_FIRST ||
+		by.SortbyNulls == pg.SortByNulls_SORTBY_NULLS_DEFAULT && d.Descending
+	return d, nil
+}
+
+func (s *selection) orderBy(n *pg.SelectStmt) error {
+	for _, item := range n.SortClause {
+		by := item.GetSortBy()
+		target, err := s.keyTarget("ORDER BY", by.Node, forOrdering)
 		if err != nil {
 			return err
 		}
-		if call := firstColumn(key, isAggregate); call != nil {
-			return misplacedAggregate(inGroupBy, s.offsetOf(call))
-		}
-		if call := firstColumn(key, isSet); call != nil {
-			return unsupported(s.offsetOf(call), "a set-returning function in GROUP BY")
-		}
-		if indexOf(s.GroupBy, key) < 0 {
-			s.GroupBy = append(s.GroupBy, key)
-		}
-		if err := cmp.Or(checkComparable(key, "equality", item), checkTargetCount(len(s.GroupBy))); err != nil {
+		key := sortKey{target: target}
+		if key.Direction, err = direction(by); err != nil {
 			return err
 		}
+		if !slices.ContainsFunc(s.order, func(earlier sortKey) bool { return earlier.target == target }) {
+			s.order = append(s.order, key)
+		}
+	}
+	if n.Op != pg.SetOperation_SETOP_NONE && len(s.targets) > s.width {
+		return errorAt(location(s.targets[s.width].origin), pgerror.FeatureNotSupported, "invalid UNION/INTERSECT/EXCEPT ORDER BY clause").
+			WithDetail("Only result column names can be used, not expressions or functions.").
+			WithHint("Add the expression/function to every SELECT, or move the UNION into a FROM clause.")
 	}
 	return nil
 }
 
-func (s *selection) groupKey(item *pg.Node) (*expr.Expr, error) {
-	i, err := s.output(inGroupBy, item)
-	if err != nil {
-		return nil, err
+// orderKeys binds the ORDER BY of a window or an aggregate, which cannot name outputs.
+func (s *scope) orderKeys(items []*pg.Node) ([]expr.OrderKey, error) {
+	var keys []expr.OrderKey
+	for _, item := range items {
+		by := item.GetSortBy()
+		e, err := s.keyExpr(by.Node, forOrdering)
+		if err != nil {
+			return nil, err
+		}
+		d, err := direction(by)
+		if err != nil {
+			return nil, err
+		}
+		keys = append(keys, expr.OrderKey{Expr: e, Direction: d})
 	}
-	if i >= 0 {
-		err = s.settle(i)
-		return s.Targets[i], err
-	}
+	return keys, checkTargetCount(len(keys))
+}
+
+func (s *scope) keyExpr(item *pg.Node, use comparing) (*expr.Expr, error) {
 	e, err := s.expr(item)
 	if err != nil {
 		return nil, err
 	}
-	return s.orText(e, item)
+	return s.key(e, use, item)
+}
+
+func (s *selection) distinctClause(n *pg.SelectStmt) (err error) {
+	switch {
+	case len(n.DistinctClause) == 0:
+		return nil
+	case n.DistinctClause[0].GetNode() != nil: // a plain DISTINCT is one empty node
+		return s.distinctOnClause(n.DistinctClause)
+	case len(s.targets) > s.width:
+		return errorAt(location(s.targets[s.width].origin), pgerror.InvalidColumnReference,
+			"for SELECT DISTINCT, ORDER BY expressions must appear in select list")
+	case s.width == 0:
+		return pgerror.New(pgerror.SyntaxError, "SELECT DISTINCT must have at least one column")
+	}
+	s.distinct = true
+	for i := 0; err == nil && i < s.width; i++ {
+		s.targets[i].value, err = s.key(s.targets[i].value, forEquality, s.targets[i].origin)
+	}
+	return err
+}
+
+func (s *selection) distinctOnClause(items []*pg.Node) error {
+	for _, item := range items {
+		target, err := s.keyTarget("DISTINCT ON", item, forEquality)
+		if err != nil {
+			return err
+		}
+		s.distinctOn = append(s.distinctOn, target)
+	}
+	other := slices.IndexFunc(s.order, func(k sortKey) bool { return !slices.Contains(s.distinctOn, k.target) })
+	if other < 0 {
+		return nil
+	}
+	// What ORDER BY has too late is blamed before what it lacks.
+	var misplaced []int
+	for _, key := range s.order[other:] {
+		misplaced = append(misplaced, key.target)
+	}
+	for _, target := range s.distinctOn {
+		if !slices.ContainsFunc(s.order, func(k sortKey) bool { return k.target == target }) {
+			misplaced = append(misplaced, target)
+		}
+	}
+	for _, target := range misplaced {
+		if i := slices.Index(s.distinctOn, target); i >= 0 {
+			return errorAt(location(items[i]), pgerror.InvalidColumnReference,
+				"SELECT DISTINCT ON expressions must match initial ORDER BY expressions")
+		}
+	}
+	return nil
 }

@@ -1,13 +1,16 @@
 package bind
 
-// FOR UPDATE and its kin. A FROM clause has one item, so every clause that is
-// valid applies to it, and through a subquery to the table below.
+// FOR UPDATE and its kin. A clause that covers a subquery is handed down to it, so
+// each table is locked by the query whose FROM has it.
 
 import (
+	"slices"
+
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
+	"drupe/pkg/sql/logical"
 )
 
 var (
@@ -26,82 +29,102 @@ var (
 	}
 )
 
-func (s *selection) lockRows(n *pg.SelectStmt) error {
-	for _, item := range n.LockingClause {
-		clause := item.GetLockingClause()
-		l := RowLock{lockModes[clause.Strength], lockPolicies[clause.WaitPolicy]}
-		if len(n.ValuesLists) > 0 {
-			return pgerror.New(pgerror.FeatureNotSupported, "%s cannot be applied to VALUES", lockClauses[l.Mode])
-		}
-		if err := checkLockable(s.Query, l.Mode); err != nil {
-			return err
-		}
-		for _, name := range clause.LockedRels {
-			if err := s.checkLocked(name.GetRangeVar(), head(n.FromClause), lockClauses[l.Mode]); err != nil {
-				return err
-			}
-		}
-		if err := s.lockSource(s.From, l); err != nil {
-			return err
-		}
-	}
-	return nil
+// locking is what a query says about locking rows.
+type locking struct {
+	clauses   []*pg.Node
+	inherited logical.RowLock
 }
 
-// checkLockable refuses a query whose rows do not each come from one of FROM.
-func checkLockable(q *Query, mode lock.Mode) error {
-	var obstacle string
-	switch {
-	case q.Distinct:
-		obstacle = "DISTINCT clause"
-	case len(q.GroupBy) > 0:
-		obstacle = "GROUP BY clause"
-	case q.Having != nil:
-		obstacle = "HAVING clause"
-	case q.Grouped:
-		obstacle = "aggregate functions"
-	case len(q.Sets) > 0:
-		obstacle = "set-returning functions in the target list"
-	default:
-		return nil
+// of returns the lock for the relation with a name, which is zero if there is none.
+func (l locking) of(name string) logical.RowLock {
+	merged := l.inherited
+	for _, item := range l.clauses {
+		clause := item.GetLockingClause()
+		if len(clause.LockedRels) > 0 && !slices.ContainsFunc(clause.LockedRels, func(n *pg.Node) bool { return n.GetRangeVar().Relname == name }) {
+			continue
+		}
+		merged.Mode = max(merged.Mode, lockModes[clause.Strength])
+		if policy := lockPolicies[clause.WaitPolicy]; merged.Policy != lock.NoWait && policy != lock.Wait {
+			merged.Policy = policy
+		}
 	}
+	return merged
+}
+
+// first returns the mode that errors speak of, or zero if nothing is locked.
+func (l locking) first() lock.Mode {
+	if len(l.clauses) > 0 {
+		return lockModes[l.clauses[0].GetLockingClause().Strength]
+	}
+	return l.inherited.Mode
+}
+
+func notLockable(mode lock.Mode, obstacle string) error {
 	return pgerror.New(pgerror.FeatureNotSupported, "%s is not allowed with %s", lockClauses[mode], obstacle)
 }
 
-// checkLocked checks a name after OF.
-func (s *selection) checkLocked(name *pg.RangeVar, from *pg.Node, clause string) error {
-	switch {
-	case name.Schemaname != "":
-		return errorAt(name.Location, pgerror.SyntaxError, "%s must specify unqualified relation names", clause)
-	case from == nil || s.relations[0].name != name.Relname:
-		return errorAt(name.Location, pgerror.UndefinedTable, `relation "%s" in %s clause not found in FROM clause`, name.Relname, clause)
-	case from.GetRangeFunction() != nil:
-		return errorAt(name.Location, pgerror.FeatureNotSupported, "%s cannot be applied to a function", clause)
-	default:
+func (s *selection) lockRows(n *pg.SelectStmt, inherited logical.RowLock) error {
+	mode := locking{n.LockingClause, inherited}.first()
+	if mode == 0 {
 		return nil
 	}
-}
-
-// lockSource leaves alone a source that has no stored rows.
-func (b *binder) lockSource(from Source, l RowLock) error {
-	switch from := from.(type) {
-	case *TableSource:
-		from.Lock.Mode = max(from.Lock.Mode, l.Mode)
-		if from.Lock.Policy != lock.NoWait && l.Policy != lock.Wait {
-			from.Lock.Policy = l.Policy
-		}
-		b.lockMode = from.Lock.Mode
-	case *Query:
-		if err := checkLockable(from, l.Mode); err != nil {
-			return err
-		}
-		// The subquery took the table's lock before it was known to lock rows.
-		if inner, ok := from.From.(*TableSource); ok {
-			if _, err := b.catalog.Table(inner.Table.Name, LockRows); err != nil {
+	if len(n.ValuesLists) > 0 && len(n.LockingClause) > 0 {
+		return pgerror.New(pgerror.FeatureNotSupported, "%s cannot be applied to VALUES", lockClauses[mode])
+	}
+	if obstacle := s.lockObstacle(); obstacle != "" {
+		return notLockable(mode, obstacle)
+	}
+	for _, item := range n.LockingClause {
+		clause := item.GetLockingClause()
+		for _, name := range clause.LockedRels {
+			if err := s.checkLocked(name.GetRangeVar(), lockClauses[lockModes[clause.Strength]]); err != nil {
 				return err
 			}
 		}
-		return b.lockSource(from.From, l)
+	}
+	for _, r := range s.relations {
+		switch l := s.locking.of(r.name); {
+		case l.Mode == 0 || r.scan == nil && !r.locksRows:
+		case r.nullable != nil:
+			return pgerror.New(pgerror.FeatureNotSupported, "%s cannot be applied to the nullable side of an outer join", lockClauses[l.Mode])
+		case r.scan != nil:
+			s.locks = append(s.locks, &logical.Lock{Target: r.scan, RowLock: l})
+			s.lockMode, s.lockedTables = max(s.lockMode, l.Mode), s.lockedTables+1
+		}
 	}
 	return nil
+}
+
+// lockObstacle names what keeps the query's rows from each being one of FROM, if anything.
+func (s *selection) lockObstacle() string {
+	switch {
+	case s.distinct || s.distinctOn != nil:
+		return "DISTINCT clause"
+	case s.grouping.sets != nil:
+		return "GROUP BY clause"
+	case s.having != nil:
+		return "HAVING clause"
+	case s.isGrouped():
+		return "aggregate functions"
+	case slices.ContainsFunc(s.windows, func(w *window) bool { return len(w.calls) > 0 }):
+		return "window functions"
+	case len(s.sets) > 0:
+		return "set-returning functions in the target list"
+	default:
+		return ""
+	}
+}
+
+// checkLocked checks a name after OF.
+func (s *selection) checkLocked(name *pg.RangeVar, clause string) error {
+	switch i := slices.IndexFunc(s.relations, func(r *relation) bool { return r.name == name.Relname }); {
+	case name.Schemaname != "":
+		return errorAt(name.Location, pgerror.SyntaxError, "%s must specify unqualified relation names", clause)
+	case i < 0:
+		return errorAt(name.Location, pgerror.UndefinedTable, `relation "%s" in %s clause not found in FROM clause`, name.Relname, clause)
+	case s.relations[i].kind != "":
+		return errorAt(name.Location, pgerror.FeatureNotSupported, "%s cannot be applied to %s", clause, s.relations[i].kind)
+	default:
+		return nil
+	}
 }

@@ -22,9 +22,7 @@ func (s *scope) operation(n *pg.A_Expr) (*expr.Expr, error) {
 		}
 		return s.operator(name, n.Location, operands...)
 	case pg.A_Expr_Kind_AEXPR_DISTINCT, pg.A_Expr_Kind_AEXPR_NOT_DISTINCT:
-		e, err := s.apply(n.Location, operands, func(args ...*expr.Expr) (*expr.Expr, error) {
-			return s.typer.IsDistinct(args[0], args[1])
-		})
+		e, err := s.distinctFrom(n)
 		if err != nil || n.Kind == pg.A_Expr_Kind_AEXPR_DISTINCT {
 			return e, err
 		}
@@ -34,7 +32,11 @@ func (s *scope) operation(n *pg.A_Expr) (*expr.Expr, error) {
 			return s.typer.NullIf(args[0], args[1])
 		})
 	case pg.A_Expr_Kind_AEXPR_IN:
-		return s.in(n)
+		e, err := s.in(n)
+		if err != nil || lastWord(n.Name) == "=" {
+			return e, err
+		}
+		return not(e), nil
 	case pg.A_Expr_Kind_AEXPR_BETWEEN:
 		return s.between(n, inside, false)
 	case pg.A_Expr_Kind_AEXPR_BETWEEN_SYM:
@@ -53,12 +55,27 @@ func (s *scope) operation(n *pg.A_Expr) (*expr.Expr, error) {
 }
 
 func (s *scope) operator(name string, offset int32, operands ...*pg.Node) (*expr.Expr, error) {
+	if len(operands) == 2 && isRowComparison(operands[0], operands[1]) {
+		return s.rowOperator(name, offset, operands[0], operands[1])
+	}
 	return s.apply(offset, operands, func(args ...*expr.Expr) (*expr.Expr, error) {
 		return s.typer.Operator(name, args...)
 	})
 }
 
+func (s *scope) distinctFrom(n *pg.A_Expr) (*expr.Expr, error) {
+	if n.Lexpr.GetRowExpr() != nil && n.Rexpr.GetRowExpr() != nil {
+		return s.rowsDistinct(n)
+	}
+	return s.apply(n.Location, []*pg.Node{n.Lexpr, n.Rexpr}, func(args ...*expr.Expr) (*expr.Expr, error) {
+		return s.typer.IsDistinct(args[0], args[1])
+	})
+}
+
 func (s *scope) in(n *pg.A_Expr) (*expr.Expr, error) {
+	if n.Lexpr.GetRowExpr() != nil {
+		return s.rowIn(n)
+	}
 	before := s.work
 	subject, err := s.expr(n.Lexpr)
 	if err != nil {
@@ -77,9 +94,6 @@ func (s *scope) in(n *pg.A_Expr) (*expr.Expr, error) {
 		if err := s.spend(subjectWork * len(list)); err != nil {
 			return nil, err
 		}
-	}
-	if lastWord(n.Name) == "<>" {
-		return s.typer.Logical(expr.Not, e)
 	}
 	return e, nil
 }

@@ -1,92 +1,124 @@
 package bind
 
 import (
-	"drupe/pkg/lock"
+	pg "github.com/pganalyze/pg_query_go/v6"
+
 	"drupe/pkg/sql/expr"
-	"drupe/pkg/table"
+	"drupe/pkg/sql/logical"
 	"drupe/pkg/types"
 )
 
-// Query is a SELECT or VALUES. Its fields are in the order of evaluation, and
-// a Column expression refers to the row that the stages before it give.
-type Query struct {
-	From  Source     // nil gives one row of no columns
-	Where *expr.Expr // may be nil
-
-	// If Grouped, the row becomes GroupBy followed by Aggregates.
-	Grouped    bool
-	GroupBy    []*expr.Expr
-	Aggregates []expr.Aggregate
-	Having     *expr.Expr // may be nil
-
-	// Sets are the set-returning calls of the select list. Each adds a column
-	// to the row; they run in step, and the shorter ones end in NULLs.
-	Sets []Series
-
-	// Targets make the new row: first Columns, then what only OrderBy needs.
-	Targets  []*expr.Expr
-	Columns  []Column
-	Distinct bool
-	OrderBy  []SortKey
-	// Limit and Offset are bigints that refer to no column, or nil.
-	Limit, Offset *expr.Expr
+// rows is a query that has been bound.
+type rows struct {
+	relation logical.Relation
+	// outputs are columns of relation, or else literals and parameters that have no
+	// type yet: an INSERT or a set operation may still give them one.
+	outputs []output
 }
 
-// Column is a column of a result or of a system view.
-type Column struct {
-	Name string
-	Type types.Type
+// output is an item of a select list.
+type output struct {
+	field
+	origin *pg.Node // may be nil
 }
 
-// SortKey orders rows by one column.
-type SortKey struct {
-	Column     int
-	Descending bool
-	NullsFirst bool
+func (r rows) names() []string { return mapped(r.outputs, func(o output) string { return o.name }) }
+
+func valuesOf(outputs []output) []*expr.Expr {
+	return mapped(outputs, func(o output) *expr.Expr { return o.value })
 }
 
-// Source is what a FROM clause names: a *TableSource, *ViewSource, *Series,
-// *Values or *Query.
-type Source interface{ source() }
-
-// TableSource gives a table's columns followed by gp_segment_id.
-type TableSource struct {
-	Table *table.Descriptor
-	Alias string // empty if there is none
-	// Lock, unless it is zero, is taken on the rows that the query over the
-	// table gives, and on those that its OFFSET skips.
-	Lock RowLock
+// request is what the place of a query asks of it.
+type request struct {
+	// lock, unless it is zero, is for all its tables.
+	lock logical.RowLock
+	// self is the WITH RECURSIVE query that it defines, if any.
+	self *cte
 }
 
-// RowLock is what FOR UPDATE or a similar clause asks for.
-type RowLock struct {
-	Mode   lock.Mode
-	Policy lock.Policy
+// query binds a SELECT, a VALUES or a set operation that stands in s.
+func (s *scope) query(n *pg.SelectStmt, r request) (rows, error) {
+	s, err := s.with(n.WithClause)
+	if err != nil {
+		return rows{}, err
+	}
+	return s.nested().selection(n, r)
 }
 
-// ViewSource gives the rows of a system view.
-type ViewSource struct {
-	Name    string
-	Columns []Column
-	// OnSegments is set if the rows come from every segment and not from the
-	// node that the client is connected to.
-	OnSegments bool
+// result makes a column of each output. One that has no type becomes text.
+func (b *binder) result(r rows) (_ logical.Result, err error) {
+	values := valuesOf(r.outputs)
+	for i, o := range r.outputs {
+		if values[i], err = b.orText(o.value, o.origin); err != nil {
+			return logical.Result{}, err
+		}
+	}
+	columns := b.compute(&r.relation, values, isColumn)
+	return logical.Result{Relation: r.relation, Columns: columns}, nil
 }
 
-// Series is a call of generate_series, which gives one column.
-type Series struct {
-	Type              types.Type
-	Start, Stop, Step *expr.Expr
+// settled binds a query whose place has no say in its types.
+func (s *scope) settled(n *pg.SelectStmt, r request) (result logical.Result, names []string, err error) {
+	bound, err := s.query(n, r)
+	if err != nil {
+		return result, nil, err
+	}
+	result, err = s.result(bound)
+	return result, bound.names(), err
 }
 
-// Values is a list of rows, whose expressions refer to no column.
-type Values struct {
-	Types []types.Type
-	Rows  [][]*expr.Expr
+// rowCommand binds a statement that reads or writes rows, and gives no Command for
+// any other. The outputs of a write are nil if it has no RETURNING.
+func (s *scope) rowCommand(tree *pg.Node, r request) (command Command, bound rows, err error) {
+	switch n := tree.Node.(type) {
+	case *pg.Node_SelectStmt:
+		bound, err = s.query(n.SelectStmt, r)
+		return Select, bound, err
+	case *pg.Node_InsertStmt:
+		bound, err = s.insert(n.InsertStmt)
+		return Insert, bound, err
+	case *pg.Node_UpdateStmt:
+		bound, err = s.update(n.UpdateStmt)
+		return Update, bound, err
+	case *pg.Node_DeleteStmt:
+		bound, err = s.delete(n.DeleteStmt)
+		return Delete, bound, err
+	default:
+		return "", rows{}, nil
+	}
 }
 
-func (*TableSource) source() {}
-func (*ViewSource) source()  {}
-func (*Series) source()      {}
-func (*Values) source()      {}
-func (*Query) source()       {}
+// wholeQuery binds a statement that reads or writes rows.
+func (b *binder) wholeQuery(tree *pg.Node) (*Query, error) {
+	if into := tree.GetSelectStmt().GetIntoClause(); into != nil {
+		return nil, unsupported(into.Rel.Location, "SELECT INTO")
+	}
+	command, bound, err := b.newScope().rowCommand(tree, request{})
+	switch {
+	case err != nil:
+		return nil, err
+	case command == "":
+		return nil, refuseNode(tree, "this kind of query")
+	default:
+		return b.finish(command, bound)
+	}
+}
+
+// finish makes r the statement's Bound.Query.
+func (b *binder) finish(command Command, r rows) (*Query, error) {
+	result, err := b.result(r)
+	if err != nil {
+		return nil, err
+	}
+	b.planned = &logical.Query{Result: result, Writes: b.writes, Subqueries: b.subqueries, Vars: b.vars}
+	q := &Query{Command: command}
+	if r.outputs != nil {
+		q.Columns = make([]Column, len(r.outputs))
+	}
+	for i, o := range r.outputs {
+		q.Columns[i] = Column{o.name, result.Columns[i].Type}
+	}
+	return q, nil
+}
+
+func isUntyped(e *expr.Expr) bool { return e.Type.Kind == types.Unknown }

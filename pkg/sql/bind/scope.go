@@ -1,5 +1,9 @@
 package bind
 
+// What a name may refer to. Each query is a level, and a scope is a place within
+// one. A level remembers the scope in which it stands, so names are looked up
+// from the inside out.
+
 import (
 	"slices"
 	"strings"
@@ -8,6 +12,8 @@ import (
 
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
+	"drupe/pkg/sql/logical"
+	"drupe/pkg/table"
 )
 
 // scope is the place where an expression stands: what its names may refer to,
@@ -15,188 +21,204 @@ import (
 type scope struct {
 	*binder
 	*level
-	// These name the construct that forbids aggregates or set-returning calls
-	// here, and are empty if they are allowed.
-	barsAggregates, barsSets string
+	names []entry
+	// These name the construct that forbids such calls here, and are empty if
+	// they are allowed.
+	barsAggregates, barsWindows, barsSets string
 }
 
-// level is what the expressions of one SELECT share.
+// level is what the expressions of one query share. A WITH clause is a level
+// too, which has only ctes.
 type level struct {
-	// relations lie side by side in the input row.
-	relations  []relation
-	aggregates []expr.Aggregate
-	sets       []Series
+	outer *scope // nil at the top
+	// home is the innermost subquery around it, or nil.
+	home *frame
+	// firstVar is above the Vars of everything to its left and around it.
+	firstVar  logical.Var
+	relations []*relation // all of FROM, whether or not a scope shows them
+	target    *relation   // the one that the statement writes, if any
+	locking   locking
+	ctes      map[string]*cte
+	calls
 	// references lets an error that is found later point at a Column.
 	references []reference
+	// uses grows with each thing that depends on its rows.
+	uses      int
+	readsWork bool // its FROM has a recursive reference
 }
 
 type reference struct {
-	column *expr.Expr
-	offset int32
+	column       *expr.Expr
+	offset       int32
+	fromSubquery bool
 }
 
 // relation is an item of FROM.
 type relation struct {
-	name     string
-	realName string // if an alias hides it
+	kind     relationKind
+	name     string // empty if it cannot be named
+	realName string // of the table or WITH query, which an alias may hide
 	schema   string // if name may be qualified by one
-	first    int    // the index of its first column in the input row
-	columns  []Column
-	visible  int // how many of the columns * stands for
+	fields   []field
+	visible  int           // how many of the fields * stands for
+	scan     *logical.Scan // of a table
+	// locksRows is set for a subquery whose tables a clause outside it locks.
+	locksRows bool
+	// nullable is the side of the innermost outer join that may leave it NULL.
+	nullable *logical.Relation
+	present  *expr.Expr // NULL in just those rows; made when first needed
 }
 
-func (b *binder) newScope(relations ...relation) *scope {
-	return &scope{binder: b, level: &level{relations: relations}}
+// relationKind is how errors speak of a relation whose rows cannot be locked.
+type relationKind string
+
+const (
+	joinRelation     relationKind = "a join"
+	functionRelation relationKind = "a function"
+	cteRelation      relationKind = "a WITH query"
+)
+
+// field is a column of a relation. Only a join has any that is not a Column.
+type field struct {
+	name  string
+	value *expr.Expr
+}
+
+func fieldNames(fields []field) []string {
+	return mapped(fields, func(f field) string { return f.name })
+}
+
+func fieldValues(fields []field) []*expr.Expr {
+	return mapped(fields, func(f field) *expr.Expr { return f.value })
+}
+
+// entry is a relation as one scope shows it.
+type entry struct {
+	*relation
+	// joined is set if its columns are found by their names alone only in a join.
+	joined bool
+	// forbidden is set if LATERAL sees it but may not use it.
+	forbidden bool
+}
+
+// newScope returns a scope that has nothing around it.
+func (b *binder) newScope(relations ...*relation) *scope {
+	s := &scope{binder: b, level: &level{home: b.frame}}
+	return s.showing(relations...)
+}
+
+// nested returns the scope of a query that stands in s.
+func (s *scope) nested() *scope {
+	return &scope{binder: s.binder, level: &level{outer: s, home: s.frame, firstVar: logical.Var(s.vars)}}
+}
+
+// showing adds relations to the level, and returns s with them.
+func (s *scope) showing(relations ...*relation) *scope {
+	names := slices.Clip(s.names)
+	for _, r := range relations {
+		s.relations, names = append(s.relations, r), append(names, entry{relation: r})
+	}
+	return s.seeing(names)
+}
+
+// seeing returns s with other names.
+func (s *scope) seeing(names []entry) *scope {
+	other := *s
+	other.names = names
+	return &other
 }
 
 // barring returns s with other bars.
-func (s *scope) barring(aggregates, sets string) *scope {
-	return &scope{s.binder, s.level, aggregates, sets}
+func (s *scope) barring(aggregates, windows, sets string) *scope {
+	return &scope{s.binder, s.level, s.names, aggregates, windows, sets}
 }
 
-// scalar returns s for a clause that allows neither aggregates nor sets.
-func (s *scope) scalar(clause string) *scope { return s.barring(clause, clause) }
+// scalar returns s for a clause that allows only ordinary calls.
+func (s *scope) scalar(clause string) *scope { return s.barring(clause, clause, clause) }
 
-func (l *level) width() int {
-	width := 0
-	for _, r := range l.relations {
-		width += len(r.columns)
-	}
-	return width
+// owns reports whether a column comes from the level's own rows.
+func (l *level) owns(e *expr.Expr) bool {
+	return e.Op == expr.Column && logical.Var(e.Index) >= l.firstVar && !l.home.isParam(e)
 }
 
-func (l *level) refer(column *expr.Expr, offset int32) *expr.Expr {
-	l.references = append(l.references, reference{column, offset})
-	return column
+// refer returns a value of the level as the subquery that is being bound knows it.
+func (s *scope) refer(value *expr.Expr, offset int32) *expr.Expr {
+	s.uses++
+	return expr.Rewrite(value, func(e *expr.Expr) *expr.Expr {
+		if e.Op != expr.Column {
+			return nil
+		}
+		column := new(*e)
+		s.references = append(s.references, reference{column, offset, s.frame != s.home})
+		return s.capture(s.frame, s.home, column)
+	})
 }
 
-func (l *level) offsetOf(column *expr.Expr) int32 {
+func (l *level) referenceTo(column *expr.Expr) reference {
 	if i := slices.IndexFunc(l.references, func(r reference) bool { return r.column == column }); i >= 0 {
-		return l.references[i].offset
+		return l.references[i]
 	}
-	return nowhere
+	return reference{column: column, offset: nowhere}
 }
 
-// qualifiedName returns the name of a column of the input row.
-func (l *level) qualifiedName(index int) string {
-	r := l.relations[slices.IndexFunc(l.relations, func(r relation) bool { return index < r.first+len(r.columns) })]
-	return r.name + "." + r.columns[index-r.first].Name
+func (l *level) offsetOf(column *expr.Expr) int32 { return l.referenceTo(column).offset }
+
+// watch returns a function that gives the innermost of s and the scopes around it
+// whose level has been used since, or nil.
+func (s *scope) watch() func() *scope {
+	var before []int
+	for at := s; at != nil; at = at.outer {
+		before = append(before, at.uses)
+	}
+	return func() *scope {
+		at := s
+		for i := 0; at != nil && at.uses == before[i]; i++ {
+			at = at.outer
+		}
+		return at
+	}
 }
 
-// qualified returns the relations that a column's qualifier leaves to search.
-func (l *level) qualified(ref *pg.ColumnRef) ([]relation, error) {
-	qualifier := words(ref.Fields[:len(ref.Fields)-1])
-	if len(qualifier) == 0 {
-		return l.relations, nil
-	}
-	if len(qualifier) > 2 {
-		return nil, crossDatabase(ref.Location)
-	}
-	name := qualifier[len(qualifier)-1]
-	for i, r := range l.relations {
-		if r.name == name && (len(qualifier) == 1 || qualifier[0] == r.schema) {
-			return l.relations[i : i+1], nil
+// firstColumn returns the first Column in e that matches, or nil.
+func firstColumn(e *expr.Expr, matches func(*expr.Expr) bool) (found *expr.Expr) {
+	expr.Walk(e, func(node *expr.Expr) {
+		if found == nil && node.Op == expr.Column && matches(node) {
+			found = node
 		}
-	}
-	for _, r := range l.relations {
-		if r.realName == name && (len(qualifier) == 1 || checkSchema(qualifier[0]) == nil) {
-			return nil, errorAt(ref.Location, pgerror.UndefinedTable, `invalid reference to FROM-clause entry for table "%s"`, name).
-				WithHint(`Perhaps you meant to reference the table alias "%s".`, r.name)
-		}
-	}
-	return nil, errorAt(ref.Location, pgerror.UndefinedTable, `missing FROM-clause entry for table "%s"`, name)
+	})
+	return found
 }
 
-// findColumn returns a column with the name, and how many have it.
-func findColumn(relations []relation, name string) (column *expr.Expr, matches int) {
-	for _, r := range relations {
-		for i, c := range r.columns {
-			if c.Name == name {
-				column, matches = expr.NewColumn(r.first+i, c.Type), matches+1
-			}
-		}
+// newRelation returns a relation whose Vars are the positions of its columns.
+func newRelation(name string, columns []Column) *relation {
+	r := &relation{name: name, fields: make([]field, len(columns)), visible: len(columns)}
+	for i, c := range columns {
+		r.fields[i] = field{c.Name, expr.NewColumn(i, c.Type)}
 	}
-	return column, matches
+	return r
 }
 
-func isStar(ref *pg.ColumnRef) bool {
-	return ref != nil && ref.Fields[len(ref.Fields)-1].GetAStar() != nil
+// relationOf returns a relation with a column for each of the names.
+func relationOf(name string, names []string, columns []logical.Column) *relation {
+	r := &relation{name: name, fields: make([]field, len(names)), visible: len(names)}
+	for i, name := range names {
+		r.fields[i] = field{name, columns[i].Expr()}
+	}
+	return r
 }
 
-// segmentColumn is the hidden column that every table has.
-const segmentColumn = "gp_segment_id"
-
-// missingSystemColumns are the hidden columns that only PostgreSQL has.
-var missingSystemColumns = []string{"ctid", "xmin", "xmax", "cmin", "cmax", "tableoid"}
-
-func (s *scope) column(ref *pg.ColumnRef) (*expr.Expr, error) {
-	if s.barsAggregates == inDefault {
-		return nil, errorAt(ref.Location, pgerror.FeatureNotSupported, "cannot use column reference in DEFAULT expression")
-	}
-	relations, err := s.qualified(ref)
-	if err != nil {
-		return nil, err
-	}
-	name := lastWord(ref.Fields)
-	switch column, matches := findColumn(relations, name); {
-	case matches == 1:
-		return s.refer(column, ref.Location), nil
-	case matches > 1:
-		return nil, errorAt(ref.Location, pgerror.AmbiguousColumn, `column reference "%s" is ambiguous`, name)
-	}
-	for _, r := range relations {
-		if isStar(ref) || len(ref.Fields) == 1 && r.name == name {
-			return nil, unsupported(ref.Location, "a whole-row reference")
-		}
-		if r.visible < len(r.columns) && slices.Contains(missingSystemColumns, name) {
-			return nil, unsupported(ref.Location, "system column %s", name)
-		}
-	}
-	written := `"` + name + `"`
-	if len(ref.Fields) > 1 {
-		written = relations[0].name + "." + name
-	}
-	return nil, suggestColumns(errorAt(ref.Location, pgerror.UndefinedColumn, "column %s does not exist", written), relations, name)
+// rowRelation returns a table's relation over its columns and gp_segment_id.
+func rowRelation(t *table.Descriptor, row []logical.Column) *relation {
+	r := relationOf(t.Name, append(namesOf(t), segmentColumn), row)
+	r.realName, r.schema, r.visible = t.Name, userSchema, len(t.Columns)
+	return r
 }
 
-// suggestColumns hints at the one or two columns that name may be a slip for.
-func suggestColumns(err *pgerror.Error, relations []relation, name string) error {
-	var nearest []string
-	least := min(3, len(name)/2)
-	for _, r := range relations {
-		for _, c := range r.columns[:r.visible] {
-			distance := editDistance([]rune(c.Name), []rune(name))
-			if distance < least {
-				nearest, least = nil, distance
-			}
-			if distance == least {
-				nearest = append(nearest, `the column "`+r.name+"."+c.Name+`"`)
-			}
-		}
-	}
-	if len(nearest) == 0 || len(nearest) > 2 {
-		return err
-	}
-	return err.WithHint("Perhaps you meant to reference %s.", strings.Join(nearest, " or "))
-}
+// tableRelation returns a table's relation whose Vars are positions in it.
+func tableRelation(t *table.Descriptor) *relation { return rowRelation(t, new(logical.Vars).Row(t)) }
 
-// editDistance is Levenshtein's.
-func editDistance(a, b []rune) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range a {
-		diagonal := row[0]
-		row[0]++
-		for j := range b {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
+func namesOf(t *table.Descriptor) []string {
+	return mapped(t.Columns, func(c table.Column) string { return c.Name })
 }
 
 // rename applies an alias, which may be nil.
@@ -204,17 +226,38 @@ func (r *relation) rename(alias *pg.Alias) error {
 	if alias == nil {
 		return nil
 	}
-	if r.schema != "" {
-		r.realName = r.name
-	}
 	r.name, r.schema = alias.Aliasname, ""
 	if len(alias.Colnames) > r.visible {
-		return pgerror.New(pgerror.InvalidColumnReference, `table "%s" has %d columns available but %d columns specified`,
-			r.name, r.visible, len(alias.Colnames))
+		what := "table"
+		if r.kind == joinRelation {
+			what = "join expression"
+		}
+		return pgerror.New(pgerror.InvalidColumnReference, `%s "%s" has %d columns available but %d columns specified`,
+			what, r.name, r.visible, len(alias.Colnames))
 	}
-	r.columns = slices.Clone(r.columns)
 	for i, name := range words(alias.Colnames) {
-		r.columns[i].Name = name
+		r.fields[i].name = name
 	}
 	return nil
+}
+
+// definitionBars are the constructs that are bound apart from any query.
+var definitionBars = []string{
+	inDefault, inCheck, "index expressions", "index predicates", "transform expressions", "EXECUTE parameters",
+}
+
+// refuseSubquery reports a subquery that stands in a definition.
+func (s *scope) refuseSubquery(offset int32) error {
+	if !slices.Contains(definitionBars, s.barsAggregates) {
+		return nil
+	}
+	return errorAt(offset, pgerror.FeatureNotSupported, "cannot use subquery in %s", strings.TrimSuffix(s.barsAggregates, "s"))
+}
+
+func mapped[T, U any](in []T, f func(T) U) []U {
+	out := make([]U, len(in))
+	for i, x := range in {
+		out[i] = f(x)
+	}
+	return out
 }

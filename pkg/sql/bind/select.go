@@ -1,154 +1,139 @@
 package bind
 
+// The clauses of a SELECT. All are bound over the rows of FROM, with a new Var
+// for each call that is not an ordinary one. Only then is it known which steps the
+// query has, and select_steps.go stacks them.
+
 import (
 	"cmp"
-	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
+	"drupe/pkg/sql/logical"
 	"drupe/pkg/types"
 )
 
 const maxTargets = 1664
 
-// selection is a Query in the making.
+// selection is a query in the making.
 type selection struct {
 	*scope
-	*Query
-	// origins holds the node that each target came from.
-	origins []*pg.Node
-}
+	input logical.Relation // the steps so far
+	// targets are the select list, and then what only the keys need.
+	targets []output
+	width   int // of the select list
 
-// query binds a SELECT or VALUES. Outputs that have no type become text.
-func (b *binder) query(n *pg.SelectStmt) (*Query, error) {
-	s, err := b.selection(n)
-	if err != nil {
-		return nil, err
-	}
-	return s.Query, s.settleAll()
-}
+	grouping   grouping
+	having     *expr.Expr
+	distinct   bool
+	distinctOn []int // targets
+	order      []sortKey
 
-func (s *selection) settleAll() error {
-	for i := range s.Targets {
-		if err := s.settle(i); err != nil {
-			return err
-		}
-	}
-	return nil
+	count, offset *expr.Expr
+	withTies      bool
+	locks         []*logical.Lock // that still lack their Input
 }
 
 // selection binds the clauses in PostgreSQL's order, which decides the types of
 // parameters and which of several errors is reported.
-func (b *binder) selection(n *pg.SelectStmt) (*selection, error) {
-	if err := refuseInSelect(n); err != nil {
-		return nil, err
+func (s *scope) selection(n *pg.SelectStmt, r request) (rows, error) {
+	if n.IntoClause != nil {
+		return rows{}, errorAt(n.IntoClause.Rel.Location, pgerror.SyntaxError, "SELECT ... INTO is not allowed here")
 	}
-	source, scope, err := b.from(n)
+	q, err := s.source(n, r)
 	if err != nil {
-		return nil, err
+		return rows{}, err
 	}
-	s := &selection{scope: scope, Query: &Query{From: source, Columns: []Column{}, Distinct: len(n.DistinctClause) > 0}}
-	if err := s.selectList(n); err != nil {
-		return nil, err
+	where, err := q.scalar("WHERE").condition("WHERE", n.WhereClause)
+	if err != nil {
+		return rows{}, err
 	}
-	if s.Where, err = s.scalar("WHERE").condition("WHERE", n.WhereClause); err != nil {
-		return nil, err
+	q.input = filter(q.input, where)
+	if q.having, err = q.barring("", "HAVING", "HAVING").condition("HAVING", n.HavingClause); err != nil {
+		return rows{}, err
 	}
-	if s.Having, err = s.barring("", "HAVING").condition("HAVING", n.HavingClause); err != nil {
-		return nil, err
+	for _, clause := range [...]func(*selection, *pg.SelectStmt) error{
+		(*selection).orderBy, (*selection).groupBy, (*selection).distinctClause, (*selection).limit, (*selection).unusedWindows,
+	} {
+		if err := clause(q, n); err != nil {
+			return rows{}, err
+		}
 	}
-	if err := s.orderBy(n.SortClause); err != nil {
-		return nil, err
+	if err := q.lockRows(n, r.lock); err != nil {
+		return rows{}, err
 	}
-	if err := s.groupBy(n.GroupClause); err != nil {
-		return nil, err
-	}
-	for i := 0; s.Distinct && i < len(s.Targets); i++ {
-		if err := s.useAsKey(i, "equality", s.origins[i]); err != nil {
+	return q.steps()
+}
+
+// source binds FROM and the select list, or what stands in for them.
+func (s *scope) source(n *pg.SelectStmt, r request) (*selection, error) {
+	var (
+		input logical.Relation
+		whole *relation
+		err   error
+	)
+	switch {
+	case n.Op != pg.SetOperation_SETOP_NONE:
+		return s.setOperation(n, r)
+	case len(n.ValuesLists) > 0:
+		if input, whole, err = s.values(n.ValuesLists); err != nil {
 			return nil, err
 		}
+		return s.selectAll(input, whole)
 	}
-	if s.Offset, err = s.rowCount("OFFSET", n.LimitOffset); err != nil {
+	s.locking = locking{n.LockingClause, r.lock}
+	if input, s, err = s.from(nil, n.FromClause); err != nil {
 		return nil, err
 	}
-	if s.Limit, err = s.rowCount("LIMIT", n.LimitCount); err != nil {
-		return nil, err
-	}
-	// A misplaced locking clause is reported before an ungrouped column.
-	err = s.placeCalls()
-	return s, cmp.Or(s.lockRows(n), err)
+	q := &selection{scope: s, input: input}
+	return q, cmp.Or(q.declareWindows(n.WindowClause), q.selectList(n.TargetList))
 }
 
-func refuseInSelect(n *pg.SelectStmt) error {
-	switch {
-	case n.WithClause != nil:
-		return unsupported(n.WithClause.Location, "WITH")
-	case n.Op != pg.SetOperation_SETOP_NONE:
-		return unsupported(location(head(n.Rarg.TargetList)), "%s", strings.TrimPrefix(n.Op.String(), "SETOP_"))
-	case n.LimitOption == pg.LimitOption_LIMIT_OPTION_WITH_TIES:
-		return unsupported(location(n.LimitCount), "FETCH ... WITH TIES")
-	}
-	on := head(n.DistinctClause) // a plain DISTINCT is one empty node
-	return refuse(
-		feature{on.GetNode() != nil, "DISTINCT ON", location(on)},
-		feature{n.IntoClause != nil, "SELECT INTO", n.IntoClause.GetRel().GetLocation()},
-		feature{len(n.WindowClause) > 0, "WINDOW", location(head(n.WindowClause))},
-	)
+// selectAll starts a query whose select list is all of its only relation.
+func (s *scope) selectAll(input logical.Relation, r *relation) (*selection, error) {
+	q := &selection{scope: s.showing(r), input: input, width: len(r.fields)}
+	q.targets = mapped(r.fields, func(f field) output { return output{field: f} })
+	return q, checkTargetCount(q.width)
 }
 
-func (s *selection) selectList(n *pg.SelectStmt) error {
-	if len(n.ValuesLists) > 0 {
-		return s.addAll(s.relations, nil)
-	}
-	for _, item := range n.TargetList {
-		if err := s.selectItem(item.GetResTarget()); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *selection) selectItem(item *pg.ResTarget) error {
-	if ref := item.Val.GetColumnRef(); isStar(ref) {
-		relations, err := s.qualified(ref)
+func (s *selection) selectList(items []*pg.Node) error {
+	s.targets = make([]output, 0, len(items))
+	for _, item := range items {
+		target := item.GetResTarget()
+		fields, err := s.listItem(target.Val)
 		if err != nil {
 			return err
 		}
-		if len(relations) == 0 {
-			return errorAt(ref.Location, pgerror.SyntaxError, "SELECT * with no tables specified is not valid")
-		}
-		return s.addAll(relations, item.Val)
-	}
-	e, err := s.expr(item.Val)
-	if err != nil {
-		return err
-	}
-	s.Columns = append(s.Columns, Column{cmp.Or(item.Name, columnName(item.Val)), e.Type})
-	return s.addTarget(e, item.Val)
-}
-
-// addAll selects what a star stands for.
-func (s *selection) addAll(relations []relation, star *pg.Node) error {
-	for _, r := range relations {
-		for i, c := range r.columns[:r.visible] {
-			column := expr.NewColumn(r.first+i, c.Type)
-			if star != nil {
-				s.refer(column, star.GetColumnRef().Location)
+		for _, f := range fields {
+			if !expands(target.Val) {
+				f.name = cmp.Or(target.Name, f.name)
 			}
-			s.Columns = append(s.Columns, c)
-			if err := s.addTarget(column, star); err != nil {
+			if err := s.addTarget(output{f, target.Val}); err != nil {
 				return err
 			}
 		}
 	}
+	s.width = len(s.targets)
 	return nil
 }
 
-func (s *selection) addTarget(e *expr.Expr, origin *pg.Node) error {
-	s.Targets, s.origins = append(s.Targets, e), append(s.origins, origin)
-	return checkTargetCount(len(s.Targets))
+// expands reports whether an item of a list ends in a star.
+func expands(n *pg.Node) bool { return isStar(n.GetColumnRef()) }
+
+// listItem binds an item of a select list or of a row, which may stand for many.
+func (s *scope) listItem(n *pg.Node) ([]field, error) {
+	if ref := n.GetColumnRef(); isStar(ref) {
+		return s.star(ref)
+	}
+	e, err := s.expr(n)
+	return []field{{s.columnName(n), e}}, err
+}
+
+func (s *selection) addTarget(target output) error {
+	s.targets = append(s.targets, target)
+	return checkTargetCount(len(s.targets))
 }
 
 func checkTargetCount(count int) error {
@@ -158,23 +143,20 @@ func checkTargetCount(count int) error {
 	return nil
 }
 
-// settle makes a target text if it has no type.
-func (s *selection) settle(i int) error {
-	e, err := s.orText(s.Targets[i], s.origins[i])
-	if err == nil {
-		s.setTarget(i, e)
+func (s *selection) limit(n *pg.SelectStmt) (err error) {
+	if s.offset, err = s.rowCount("OFFSET", n.LimitOffset); err != nil {
+		return err
 	}
+	s.withTies = n.LimitOption == pg.LimitOption_LIMIT_OPTION_WITH_TIES
+	if s.withTies && n.LimitCount.GetAConst().GetIsnull() {
+		return pgerror.New(pgerror.InvalidRowCountInLimit, "row count cannot be null in FETCH FIRST ... WITH TIES clause")
+	}
+	s.count, err = s.rowCount("LIMIT", n.LimitCount)
 	return err
 }
 
-func (s *selection) setTarget(i int, e *expr.Expr) {
-	if s.Targets[i] = e; i < len(s.Columns) {
-		s.Columns[i].Type = e.Type
-	}
-}
-
 // rowCount binds the argument of LIMIT or OFFSET.
-func (s *selection) rowCount(clause string, n *pg.Node) (*expr.Expr, error) {
+func (s *scope) rowCount(clause string, n *pg.Node) (*expr.Expr, error) {
 	if n == nil || n.GetAConst().GetIsnull() {
 		return nil, nil
 	}
@@ -189,50 +171,13 @@ func (s *selection) rowCount(clause string, n *pg.Node) (*expr.Expr, error) {
 	if err != nil {
 		return nil, locate(err, location(n))
 	}
-	if column := firstColumn(e, func(int) bool { return true }); column != nil {
-		return nil, errorAt(s.offsetOf(column), pgerror.InvalidColumnReference, "argument of %s must not contain variables", clause)
-	}
-	return count, nil
+	return count, s.checkFixed(clause, count)
 }
 
-// columnName returns the name of an output that has no label.
-func columnName(n *pg.Node) string {
-	name, _ := suggestName(n)
-	return name
-}
-
-// suggestName also says whether the name is firm. A cast or CASE gives its own
-// only in place of one that is not.
-func suggestName(node *pg.Node) (name string, firm bool) {
-	orElse := func(inner *pg.Node, own string) (string, bool) {
-		if name, firm := suggestName(inner); firm {
-			return name, true
-		}
-		return own, false
+// checkFixed refuses an argument that depends on the level's rows.
+func (l *level) checkFixed(clause string, e *expr.Expr) error {
+	if column := firstColumn(e, l.owns); column != nil {
+		return errorAt(l.offsetOf(column), pgerror.InvalidColumnReference, "argument of %s must not contain variables", clause)
 	}
-	switch n := node.GetNode().(type) {
-	case *pg.Node_ColumnRef:
-		return lastWord(n.ColumnRef.Fields), true
-	case *pg.Node_FuncCall:
-		return lastWord(n.FuncCall.Funcname), true
-	case *pg.Node_CoalesceExpr:
-		return "coalesce", true
-	case *pg.Node_AArrayExpr:
-		return "array", true
-	case *pg.Node_MinMaxExpr:
-		return enumWord(n.MinMaxExpr.Op, "IS_"), true
-	case *pg.Node_SqlvalueFunction:
-		return valueFunctionName(n.SqlvalueFunction), true
-	case *pg.Node_CollateClause:
-		return suggestName(n.CollateClause.Arg)
-	case *pg.Node_TypeCast:
-		return orElse(n.TypeCast.Arg, lastWord(n.TypeCast.TypeName.Names))
-	case *pg.Node_CaseExpr:
-		return orElse(n.CaseExpr.Defresult, "case")
-	case *pg.Node_AExpr:
-		if n.AExpr.Kind == pg.A_Expr_Kind_AEXPR_NULLIF {
-			return "nullif", true
-		}
-	}
-	return "?column?", false
+	return nil
 }

@@ -99,19 +99,18 @@ func ownedBy(parts []string) (*ColumnName, error) {
 }
 
 // fromSequence gives a sequence's one row.
-func (b *binder) fromSequence(name string) (Source, relation, error) {
-	v := &Values{Rows: make([][]*expr.Expr, 1)}
-	var columns []Column
+func (b *binder) fromSequence(name string) (item, error) {
+	var fields []field
 	for _, c := range [][2]string{{"last_value", expr.SequenceLastValue}, {"is_called", expr.SequenceIsCalled}} {
 		e, err := b.typer.Function(c[1], regclass(b.catalog.Sequence(name)))
 		if err != nil {
-			return nil, relation{}, err
+			return item{}, err
 		}
-		v.Types, v.Rows[0], columns = append(v.Types, e.Type), append(v.Rows[0], e), append(columns, Column{c[0], e.Type})
+		fields = append(fields, field{c[0], e})
 	}
-	r := newRelation(name, columns)
-	r.schema = userSchema
-	return v, r, nil
+	it := b.fromRow(name, fields)
+	it.realName, it.schema = name, userSchema
+	return it, nil
 }
 
 func regclass(oid types.OID) *expr.Expr {

@@ -2,57 +2,50 @@ package bind
 
 import (
 	"drupe/pkg/sql/copyfmt"
-	"drupe/pkg/sql/expr"
 	"drupe/pkg/table"
+	"drupe/pkg/types"
 )
 
-// Statement is a statement whose names and types are resolved: a *Query, or a
-// pointer to a struct in this file, definition.go or command.go.
+// Statement is a statement whose names and types are resolved: a pointer to a
+// struct in this file, definition.go or command.go.
 type Statement interface{ statement() }
 
-// Insert adds rows to a table.
-type Insert struct {
-	Table *table.Descriptor
-	Rows  Source // a *Values or a *Query
-	// Targets make a row of the table from one of Rows, with defaults and
-	// assignment casts. It is nil if Rows gives rows of the table already.
-	Targets    []*expr.Expr
-	Checks     []Check
-	OnConflict *OnConflict // may be nil
-	Returning  Returning
+// Query is a statement that is all in Bound.Query.
+type Query struct {
+	Command Command
+	Columns []Column // nil for a write without RETURNING
 }
 
-// OnConflict says what becomes of a row whose key is taken. Its expressions
-// refer to the row that has the key, its gp_segment_id, and then the new row.
-type OnConflict struct {
-	Arbiters []int        // positions of unique indexes
-	Set      []*expr.Expr // a row of the table; nil for DO NOTHING
-	Where    *expr.Expr   // may be nil
+// Command is the keyword of a Query. VALUES and TABLE count as SELECT.
+type Command string
+
+// The commands.
+const (
+	Select Command = "SELECT"
+	Insert Command = "INSERT"
+	Update Command = "UPDATE"
+	Delete Command = "DELETE"
+)
+
+// Column is a column of a result or of a system view.
+type Column struct {
+	Name string
+	Type types.Type
 }
 
-// Modify is an UPDATE or a DELETE. Its expressions refer to a row of From.
-type Modify struct {
-	From      *TableSource
-	Where     *expr.Expr   // may be nil
-	Set       []*expr.Expr // a row of the table; nil for DELETE
-	Checks    []Check
-	Returning Returning
-}
-
-// Returning makes a result from each row that was written, which is followed by
-// its gp_segment_id. It is zero if the statement has no such clause.
-type Returning struct {
-	Targets []*expr.Expr
+// ViewSource describes a system view.
+type ViewSource struct {
+	Name    string
 	Columns []Column
+	// OnSegments is set if the rows come from every segment and not from the
+	// node that the client is connected to.
+	OnSegments bool
 }
 
 // CopyFrom is COPY FROM STDIN.
 type CopyFrom struct {
 	Table   *table.Descriptor
 	Columns []int // the table's columns that the data holds, in its order
-	// Targets make a row of the table from a row of the data.
-	Targets []*expr.Expr
-	Checks  []Check
 	Options copyfmt.Options
 }
 
@@ -62,15 +55,13 @@ type CopyTo struct {
 	Options copyfmt.Options
 }
 
-// Explain shows the plan of a *Query, an *Insert or a *Modify.
+// Explain shows the plan of a *Query.
 type Explain struct {
 	Statement Statement
 	Verbose   bool
 }
 
 func (*Query) statement()    {}
-func (*Insert) statement()   {}
-func (*Modify) statement()   {}
 func (*CopyFrom) statement() {}
 func (*CopyTo) statement()   {}
 func (*Explain) statement()  {}

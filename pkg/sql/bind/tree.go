@@ -52,12 +52,11 @@ func refuse(features ...feature) error {
 var nodeNames = map[string]string{
 	"merge_stmt": "MERGE", "create_table_as_stmt": "CREATE ... AS",
 
-	"join_expr": "JOIN", "range_table_sample": "TABLESAMPLE", "range_table_func": "XMLTABLE",
+	"range_table_sample": "TABLESAMPLE", "range_table_func": "XMLTABLE",
 	"table_like_clause": "CREATE TABLE ... LIKE",
 
-	"sub_link": "a subquery in an expression", "row_expr": "a row value",
 	"a_indirection": "a subscript or field selection", "named_arg_expr": "a named argument",
-	"grouping_func": "GROUPING", "grouping_set": "a grouping set", "current_of_expr": "WHERE CURRENT OF",
+	"current_of_expr": "WHERE CURRENT OF",
 }
 
 // refuseNode refuses a kind of node, by the fallback if it has no better name.
@@ -115,8 +114,10 @@ func location(n *pg.Node) int32 {
 		first = n.SortBy.Node
 	case *pg.Node_List:
 		first = head(n.List.Items)
-	case *pg.Node_JoinExpr:
-		first = n.JoinExpr.Rarg
+	case *pg.Node_SubLink:
+		first = n.SubLink.Testexpr
+	case *pg.Node_MultiAssignRef:
+		first = n.MultiAssignRef.Source
 	}
 	if first == nil {
 		return own

@@ -8,95 +8,101 @@ import (
 
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
+	"drupe/pkg/sql/logical"
 	"drupe/pkg/table"
 )
 
-// written returns the table that a statement writes, and its place in a scope.
-// The verb is for the error about a view.
-func (b *binder) written(n *pg.RangeVar, verb string) (*TableSource, relation, error) {
+// written returns the table that a statement writes. The verb is for the error about a view.
+func (b *binder) written(n *pg.RangeVar, verb string) (*table.Descriptor, error) {
 	t, view, err := b.relation(n, Write, n.Location)
-	if err != nil {
-		return nil, relation{}, err
-	}
 	if view != nil {
-		return nil, relation{}, pgerror.New(pgerror.ObjectNotInPrerequisiteState, `cannot %s view "%s"`, verb, view.Name)
+		return nil, pgerror.New(pgerror.ObjectNotInPrerequisiteState, `cannot %s view "%s"`, verb, view.Name)
 	}
-	r := tableRelation(t)
-	err = r.rename(n.Alias)
-	return &TableSource{Table: t, Alias: n.Alias.GetAliasname()}, r, err
+	return t, err
 }
 
-func (b *binder) update(n *pg.UpdateStmt) (*Modify, error) {
-	if err := refuse(
-		feature{n.WithClause != nil, "WITH", n.WithClause.GetLocation()},
-		feature{len(n.FromClause) > 0, "UPDATE ... FROM", location(head(n.FromClause))},
-	); err != nil {
-		return nil, err
+// modification is what UPDATE and DELETE say.
+type modification struct {
+	verb                 string
+	with                 *pg.WithClause
+	target               *pg.RangeVar
+	from, set, returning []*pg.Node
+	where                *pg.Node
+}
+
+func (s *scope) update(n *pg.UpdateStmt) (rows, error) {
+	return s.modify(modification{"update", n.WithClause, n.Relation, n.FromClause, n.TargetList, n.ReturningList, n.WhereClause})
+}
+
+func (s *scope) delete(n *pg.DeleteStmt) (rows, error) {
+	return s.modify(modification{"delete from", n.WithClause, n.Relation, n.UsingClause, nil, n.ReturningList, n.WhereClause})
+}
+
+func (s *scope) modify(n modification) (_ rows, err error) {
+	if s, err = s.with(n.with); err != nil {
+		return rows{}, err
 	}
-	m, s, err := b.modify(n.Relation, "update", n.WhereClause, n.ReturningList)
+	s = s.nested()
+	t, err := s.written(n.target, n.verb)
 	if err != nil {
-		return nil, err
+		return rows{}, err
 	}
-	if m.Set, err = s.assignments(m.From.Table, n.TargetList); err != nil {
-		return nil, err
+	m := &logical.Modify{Target: s.vars.Scan(t), Columns: s.vars.Row(t)}
+	m.Target.Alias, s.target = n.target.Alias.GetAliasname(), writtenRow(t, m.Target.Columns, n.target.Alias)
+	if m.Input, s, err = s.showing(s.target).from(m.Target, n.from); err != nil {
+		return rows{}, err
 	}
-	m.Checks, err = b.checks(m.From.Table)
-	return m, err
-}
-
-func (b *binder) delete(n *pg.DeleteStmt) (*Modify, error) {
-	if err := refuse(
-		feature{n.WithClause != nil, "WITH", n.WithClause.GetLocation()},
-		feature{len(n.UsingClause) > 0, "DELETE ... USING", location(head(n.UsingClause))},
-	); err != nil {
-		return nil, err
-	}
-	m, _, err := b.modify(n.Relation, "delete from", n.WhereClause, n.ReturningList)
-	return m, err
-}
-
-// modify binds what UPDATE and DELETE have in common.
-func (b *binder) modify(target *pg.RangeVar, verb string, where *pg.Node, returning []*pg.Node) (*Modify, *scope, error) {
-	from, r, err := b.written(target, verb)
+	where, err := s.scalar("WHERE").condition("WHERE", n.where)
 	if err != nil {
-		return nil, nil, err
+		return rows{}, err
 	}
-	m, s := &Modify{From: from}, b.newScope(r)
-	if m.Where, err = s.scalar("WHERE").condition("WHERE", where); err != nil {
-		return nil, nil, err
+	m.Input = filter(m.Input, where)
+	result := rows{relation: m}
+	if len(n.returning) > 0 {
+		names := slices.Clone(s.names)
+		names[0].relation = writtenRow(t, m.Columns, n.target.Alias)
+		s.relations[0] = names[0].relation
+		if result, err = s.seeing(names).returning(m, n.returning); err != nil {
+			return rows{}, err
+		}
+		s.relations[0] = s.target
 	}
-	m.Returning, err = s.returning(returning)
-	return m, s, err
+	if n.set == nil {
+		return result, nil
+	}
+	if m.Set, err = s.assignments(t, m.Target.Columns, n.set); err != nil {
+		return rows{}, err
+	}
+	m.Checks, err = s.checks(t)
+	return result, err
 }
 
-func (s *scope) returning(items []*pg.Node) (Returning, error) {
-	list := &selection{scope: s.scalar("RETURNING"), Query: &Query{}}
-	for _, item := range items {
-		if err := list.selectItem(item.GetResTarget()); err != nil {
-			return Returning{}, err
-		}
+func (s *scope) returning(write logical.Relation, items []*pg.Node) (rows, error) {
+	list := &selection{scope: s.scalar("RETURNING")}
+	if err := list.selectList(items); err != nil {
+		return rows{}, err
 	}
-	if len(items) > 0 && len(list.Targets) == 0 {
-		return Returning{}, errorAt(location(items[0]), pgerror.SyntaxError, "RETURNING must have at least one column")
+	if len(list.targets) == 0 {
+		return rows{}, errorAt(location(items[0]), pgerror.SyntaxError, "RETURNING must have at least one column")
 	}
-	err := list.settleAll()
-	return Returning{list.Targets, list.Columns}, err
+	result, err := s.result(rows{write, list.targets})
+	for i, column := range result.Columns {
+		list.targets[i].value = column.Expr()
+	}
+	return rows{result.Relation, list.targets}, err
 }
 
-// assignments binds a SET list, and returns the whole new row. The old one is
-// the scope's first relation.
-func (s *scope) assignments(t *table.Descriptor, items []*pg.Node) (row []*expr.Expr, err error) {
-	s = s.scalar("UPDATE")
-	values, origins := make([]*expr.Expr, len(items)), make([]*pg.Node, len(items))
-	for i, item := range items {
-		if origins[i], err = assignedNode(item.GetResTarget().Val); err == nil && origins[i].GetSetToDefault() == nil {
-			values[i], err = s.expr(origins[i])
-		}
+// assignments binds a SET list, and returns the whole row that replaces old.
+func (s *scope) assignments(t *table.Descriptor, old []logical.Column, items []*pg.Node) ([]*expr.Expr, error) {
+	var given operands
+	for len(given.values) < len(items) {
+		next, err := s.scalar("UPDATE").assignedValues(items[len(given.values)].GetResTarget().Val)
 		if err != nil {
 			return nil, err
 		}
+		given.values, given.nodes = append(given.values, next.values...), append(given.nodes, next.nodes...)
 	}
-	row = make([]*expr.Expr, len(t.Columns))
+	row := make([]*expr.Expr, len(t.Columns))
 	for i, item := range items {
 		column, err := assignedColumn(t, item.GetResTarget())
 		if err != nil {
@@ -106,12 +112,12 @@ func (s *scope) assignments(t *table.Descriptor, items []*pg.Node) (row []*expr.
 		if row[column] != nil {
 			return nil, pgerror.New(pgerror.SyntaxError, `multiple assignments to same column "%s"`, c.Name)
 		}
-		if row[column], err = s.assigned(c, values[i], origins[i]); err != nil {
+		if row[column], err = s.assigned(c, given.values[i], given.nodes[i]); err != nil {
 			return nil, err
 		}
 	}
-	for i, c := range t.Columns {
-		row[i] = cmp.Or(row[i], expr.NewColumn(i, c.Type))
+	for i := range row {
+		row[i] = cmp.Or(row[i], old[i].Expr())
 	}
 	return row, nil
 }
@@ -128,25 +134,32 @@ func (b *binder) assigned(c table.Column, value *expr.Expr, origin *pg.Node) (*e
 	return cast, checkAssignable(c)
 }
 
-// assignedNode sees through SET (a, b) = (1, 2), which the grammar repeats for
-// each of its columns.
-func assignedNode(n *pg.Node) (*pg.Node, error) {
+// assignedValues binds the right side of an assignment. That of SET (a, b) = ...,
+// which the grammar repeats for each of its columns, gives the values for all.
+func (s *scope) assignedValues(n *pg.Node) (row operands, err error) {
 	multiple := n.GetMultiAssignRef()
-	switch row := multiple.GetSource().GetRowExpr(); {
+	switch source := multiple.GetSource(); {
 	case multiple == nil:
-		return n, nil
-	case multiple.Source.GetSubLink() != nil:
-		return nil, refuseNode(multiple.Source, "")
-	case row == nil:
-		return nil, errorAt(location(multiple.Source), pgerror.FeatureNotSupported,
-			"source for a multiple-column UPDATE item must be a sub-SELECT or ROW() expression")
-	case slices.ContainsFunc(row.Args, func(arg *pg.Node) bool { return isStar(arg.GetColumnRef()) }):
-		return nil, unsupported(row.Location, "* in a row value")
-	case len(row.Args) != int(multiple.Ncolumns):
-		return nil, errorAt(row.Location, pgerror.SyntaxError, "number of columns does not match number of values")
+		row = operands{values: []*expr.Expr{nil}, nodes: []*pg.Node{n}}
+		if n.GetSetToDefault() == nil {
+			row.values[0], err = s.expr(n)
+		}
+		return row, err
+	case source.GetRowExpr() != nil:
+		row, err = s.valuesRow(source.GetRowExpr().Args, true)
+	case source.GetSubLink().GetSubLinkType() == pg.SubLinkType_EXPR_SUBLINK:
+		var q *subquery
+		if q, err = s.subquery(source.GetSubLink()); err == nil {
+			row = operands{values: s.declare(q, logical.Scalar, nil), nodes: slices.Repeat([]*pg.Node{source}, len(q.Columns))}
+		}
 	default:
-		return row.Args[multiple.Colno-1], nil
+		return row, errorAt(location(source), pgerror.FeatureNotSupported,
+			"source for a multiple-column UPDATE item must be a sub-SELECT or ROW() expression")
 	}
+	if err == nil && len(row.values) != int(multiple.Ncolumns) {
+		err = errorAt(location(n), pgerror.SyntaxError, "number of columns does not match number of values")
+	}
+	return row, err
 }
 
 func assignedColumn(t *table.Descriptor, target *pg.ResTarget) (int, error) {
