@@ -1,6 +1,7 @@
 # make regress [FILE=name] [UPDATE=1] [DIR=cluster]  the SQL and isolation files: one of them,
 #                                                    rewriting expected output, on a running cluster
 # make bench [ARGS='--run copy --rows 500000']       Drupe against PostgreSQL; see ARGS=--help
+# make bench ARGS='--write-tpch DIR --scale 0.1'     the TPC-H-shaped data, and scripts for psql
 # make chaos [FAULTS=1000] [SEED=7]                  real processes under random faults, for 20 s or so many faults
 # make sqllogictest [DIR=path] [ARGS=--help]         the .test files of a directory, by default ../shared/sqllogictest
 # make differential [QUERIES=100000] [SEED=1]        random statements, compared with PostgreSQL; see ARGS=--help

@@ -4,9 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -24,7 +22,11 @@ func (b *bench) endure(ctx context.Context, s *server, minutes int) error {
 		if err != nil {
 			return 0, err
 		}
-		memory, err := s.residentBytes()
+		sizes, err := s.memoryBytes("VmRSS")
+		var memory int64
+		for _, size := range sizes {
+			memory += size
+		}
 		fmt.Printf("%-28s %8.0f %10d %10d\n", name, rate, memory>>20, s.diskBytes()>>20)
 		return rate, err
 	}
@@ -50,22 +52,6 @@ func (b *bench) endure(ctx context.Context, s *server, minutes int) error {
 	last := rates[minutes-1]
 	fmt.Printf("last minute against the first: %.2f (goal 0.85)\nold snapshot against the last: %.2f (goal 0.80)\n", last/rates[0], held/last)
 	return s.checkBalances(ctx)
-}
-
-var residentKB = regexp.MustCompile(`VmRSS:\s*(\d+)`)
-
-func (s *server) residentBytes() (total int64, err error) {
-	for _, node := range s.cluster.Nodes() {
-		pid, _ := s.cluster.PID(node)
-		status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-		m := residentKB.FindSubmatch(status)
-		if m == nil {
-			return 0, fmt.Errorf("%s is not running: %w", node, err)
-		}
-		kB, _ := strconv.ParseInt(string(m[1]), 10, 64) // digits
-		total += kB << 10
-	}
-	return total, nil
 }
 
 // diskBytes passes over the files that compactions remove while it counts.

@@ -14,31 +14,45 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"drupe/bench/tpch"
 	"drupe/regress/postgres"
 )
 
 // bench holds the sizes of a run, and the files that it makes.
 type bench struct {
-	rows    int
-	seconds int
-	rounds  int
-	minutes int
-	dir     string // temporary
-	pgBin   string // PostgreSQL's programs
+	rows     int
+	scale    float64
+	budgetMB int
+	seconds  int
+	rounds   int
+	minutes  int
+	dir      string // temporary
+	pgBin    string // PostgreSQL's programs
 }
 
 func main() {
 	var b bench
 	pattern := pflag.String("run", "", "run only the cases whose names match this `regexp`")
 	pflag.IntVar(&b.rows, "rows", 5_000_000, "rows to load and query")
+	pflag.Float64Var(&b.scale, "scale", 1, "size of the TPC-H-shaped tables; 1 has six million line items")
+	pflag.IntVar(&b.budgetMB, "budget", 128, "a node's memory in the peak memory cases, in `MB`")
+	files := pflag.String("write-tpch", "", "in place of the cases, write the TPC-H-shaped data and scripts for psql to this `directory`")
 	pflag.IntVar(&b.seconds, "seconds", 5, "length of each pgbench run")
 	pflag.IntVar(&b.rounds, "rounds", 3, "measurements of each case on each system")
 	pflag.IntVar(&b.minutes, "endurance", 0, "in place of the cases, run tpcb-like on Drupe for so many `minutes`")
 	pflag.Parse()
 
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	err := b.run(ctx, *pattern)
-	stop()
+	var err error
+	switch {
+	case min(b.rows, b.seconds, b.rounds, b.budgetMB) < 1 || !(b.scale > 0):
+		err = errors.New("--rows, --scale, --budget, --seconds and --rounds must be positive")
+	case *files != "":
+		err = tpch.WriteFiles(*files, b.scale)
+	default:
+		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		err = b.run(ctx, *pattern)
+		stop()
+	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
@@ -46,9 +60,6 @@ func main() {
 }
 
 func (b *bench) run(ctx context.Context, pattern string) (err error) {
-	if min(b.rows, b.seconds, b.rounds) < 1 {
-		return errors.New("--rows, --seconds and --rounds must be positive")
-	}
 	match, err := regexp.Compile("(?i)" + pattern)
 	if err != nil {
 		return err
@@ -80,6 +91,7 @@ func (b *bench) run(ctx context.Context, pattern string) (err error) {
 	defer pg.close(&err)
 
 	b.printHeader(ctx)
+	var speeds []float64
 	for _, c := range chosen {
 		servers := []*server{drupe, pg}
 		if c.drupeOnly {
@@ -92,8 +104,11 @@ func (b *bench) run(ctx context.Context, pattern string) (err error) {
 		if err != nil {
 			return fmt.Errorf("%s: %w", c.name, err)
 		}
-		printRow(c, medians)
+		if printRow(c, medians); c.inMean {
+			speeds = append(speeds, c.speed(medians))
+		}
 	}
+	printMean(speeds)
 	return nil
 }
 
@@ -101,7 +116,11 @@ func (b *bench) run(ctx context.Context, pattern string) (err error) {
 func (b *bench) measure(ctx context.Context, c benchCase, servers []*server) ([]float64, error) {
 	values := make([][]float64, len(servers))
 	var first sample
-	for round := range b.rounds {
+	rounds := b.rounds
+	if c.unit == budgets {
+		rounds = 1
+	}
+	for round := range rounds {
 		for i, s := range servers {
 			got, err := c.measure(ctx, s)
 			if err != nil {

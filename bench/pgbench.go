@@ -47,10 +47,10 @@ END;
 
 // openBank makes pgbench's own tables at scale 10, if they are not there yet.
 func (s *server) openBank(ctx context.Context) error {
-	if s.hasBank {
+	if s.loaded["bank"] {
 		return nil
 	}
-	s.hasBank = true
+	s.loaded["bank"] = true
 	if _, err := s.client(ctx, "pgbench", "--initialize", "--scale=10"); err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,7 +13,7 @@ import (
 	"syscall"
 )
 
-const rowFormat = "%-26s %12s %12s %7s  %s"
+const rowFormat = "%-28s %12s %12s %7s  %s"
 
 var cpuModel = regexp.MustCompile(`model name\s*: (.*)`)
 
@@ -31,7 +32,8 @@ func (b *bench) printHeader(ctx context.Context) {
 	fmt.Printf("%s, %d cores, %.0f GiB, %s in %s\n", cpu, runtime.NumCPU(),
 		float64(system.Totalram)*float64(system.Unit)/(1<<30), disk, os.TempDir())
 	fmt.Printf("Drupe with 3 segments; %s %s\n", version, strings.Join(postgresSettings, " "))
-	fmt.Printf("%d rows, pgbench runs of %d s, medians of %d rounds; above 1x, Drupe is faster\n\n", b.rows, b.seconds, b.rounds)
+	fmt.Printf("%d rows, tpch at scale %g, a budget of %d MB, pgbench runs of %d s, medians of %d rounds; above 1x, Drupe is faster\n\n",
+		b.rows, b.scale, b.budgetMB, b.seconds, b.rounds)
 	fmt.Printf(rowFormat+"\n", "case", "Drupe", "PostgreSQL", "ratio", "goal")
 }
 
@@ -40,12 +42,9 @@ func printRow(c benchCase, medians []float64) {
 	var postgres, ratio, goal string
 	var met bool
 	if c.drupeOnly {
-		goal, met = fmt.Sprintf("%g s", c.goal), medians[0] <= c.goal
+		goal, met = c.format(c.goal), medians[0] <= c.goal
 	} else {
-		speed := medians[1] / medians[0]
-		if c.isRate {
-			speed = 1 / speed
-		}
+		speed := c.speed(medians)
 		postgres, ratio = c.format(medians[1]), fmt.Sprintf("%.2fx", speed)
 		goal, met = fmt.Sprintf("%gx", c.goal), speed >= c.goal
 	}
@@ -60,9 +59,32 @@ func printRow(c benchCase, medians []float64) {
 	fmt.Println(strings.TrimSpace(fmt.Sprintf(rowFormat, c.name, c.format(medians[0]), postgres, ratio, goal)))
 }
 
+// speed is Drupe's, relative to PostgreSQL's.
+func (c benchCase) speed(medians []float64) float64 {
+	if c.unit == rate {
+		return medians[0] / medians[1]
+	}
+	return medians[1] / medians[0]
+}
+
+func printMean(speeds []float64) {
+	if len(speeds) == 0 {
+		return
+	}
+	mean := 1.0
+	for _, speed := range speeds {
+		mean *= math.Pow(speed, 1/float64(len(speeds)))
+	}
+	name := fmt.Sprintf("tpch, geometric mean of %d", len(speeds))
+	fmt.Println(strings.TrimSpace(fmt.Sprintf(rowFormat, name, "", "", fmt.Sprintf("%.2fx", mean), "")))
+}
+
 func (c benchCase) format(value float64) string {
-	if c.isRate {
+	switch c.unit {
+	case rate:
 		return fmt.Sprintf("%.0f tps", value)
+	case budgets:
+		return fmt.Sprintf("%.2f budgets", value)
 	}
 	return fmt.Sprintf("%.1f ms", value*1000)
 }

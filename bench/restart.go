@@ -50,7 +50,7 @@ func restart(node cluster.Node, load measurement) measurement {
 		}
 		_, err = s.exec(ctx, insertStatement(twelveRows, "0"))
 		result := sample{value: time.Since(start).Seconds()}
-		if s.loaded {
+		if s.loaded["sales"] {
 			err = errors.Join(err, s.wantRows(ctx, "sales", s.rows))
 		}
 		return result, err

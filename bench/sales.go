@@ -54,15 +54,14 @@ func copyFrom(ctx context.Context, s *server) (sample, error) {
 	start := time.Now()
 	tag, err := s.client(ctx, "psql", "--no-psqlrc", "--command", `\copy sales FROM `+salesFile+` (FORMAT csv)`)
 	result := sample{value: time.Since(start).Seconds(), answer: tag}
-	if err == nil && s.settle != nil {
-		_, err = s.exec(ctx, s.settle...)
+	if err == nil {
+		err = s.finishLoad(ctx, "sales")
 	}
-	s.loaded = err == nil
 	return result, err
 }
 
 func (s *server) needSales(ctx context.Context) (err error) {
-	if !s.loaded {
+	if !s.loaded["sales"] {
 		_, err = copyFrom(ctx, s)
 	}
 	return err

@@ -21,16 +21,15 @@ type server struct {
 	*bench
 	name    string
 	config  *pgconn.Config
-	env     []string // with which psql and pgbench connect
-	settle  []string // statements that finish a load's deferred work, outside any measurement
-	loaded  bool     // whether the sales table is filled
-	hasBank bool     // whether pgbench's tables are
+	env     []string        // with which psql and pgbench connect
+	settle  []string        // statements that finish a load's deferred work, outside any measurement
+	loaded  map[string]bool // the sets of tables that are filled
 	cluster *cluster.Cluster
 	destroy func() error
 }
 
-func (b *bench) startDrupe(ctx context.Context) (*server, error) {
-	c, err := cluster.New(ctx)
+func (b *bench) startDrupe(ctx context.Context, settings ...string) (*server, error) {
+	c, err := cluster.New(ctx, settings...)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +37,10 @@ func (b *bench) startDrupe(ctx context.Context) (*server, error) {
 	if err != nil {
 		return nil, errors.Join(err, c.Destroy())
 	}
-	return &server{bench: b, name: "Drupe", config: &config.Config, env: c.Env(), cluster: c, destroy: c.Destroy}, nil
+	return &server{
+		bench: b, name: "Drupe", config: &config.Config, env: c.Env(), loaded: map[string]bool{},
+		cluster: c, destroy: c.Destroy,
+	}, nil
 }
 
 var postgresSettings = []string{"fsync=on", "shared_buffers=2GB", "work_mem=64MB", "jit=off"}
@@ -49,7 +51,7 @@ func (b *bench) startPostgres(ctx context.Context) (*server, error) {
 		return nil, err
 	}
 	return &server{
-		bench: b, name: "PostgreSQL", config: &p.Config.Config, env: p.Env,
+		bench: b, name: "PostgreSQL", config: &p.Config.Config, env: p.Env, loaded: map[string]bool{},
 		settle: []string{"VACUUM ANALYZE", "CHECKPOINT"}, destroy: p.Destroy,
 	}, nil
 }
@@ -79,6 +81,32 @@ func (s *server) exec(ctx context.Context, statements ...string) (sample, error)
 		rows = append(rows, string(bytes.Join(row, []byte("|"))))
 	}
 	return sample{value: median(seconds), answer: strings.Join(rows, "\n")}, nil
+}
+
+// need fills a set of tables, unless that is done.
+func (s *server) need(ctx context.Context, name string, load func(context.Context) error) error {
+	if s.loaded[name] {
+		return nil
+	}
+	if err := load(ctx); err != nil {
+		return err
+	}
+	return s.finishLoad(ctx, name)
+}
+
+func (s *server) finishLoad(ctx context.Context, name string) (err error) {
+	if s.loaded[name] = true; s.settle != nil {
+		_, err = s.exec(ctx, s.settle...)
+	}
+	return err
+}
+
+// statements returns a load for need.
+func (s *server) statements(sql ...string) func(context.Context) error {
+	return func(ctx context.Context) error {
+		_, err := s.exec(ctx, sql...)
+		return err
+	}
 }
 
 // recreate makes an empty table. Drupe distributes it by its first column.

@@ -26,6 +26,9 @@ type lane struct {
 	workMem     string
 }
 
+// workMems are taken in turn. With the last, even small tables spill.
+var workMems = []string{"64MB", "64kB", "64MB", "4kB"}
+
 const (
 	postgresTimeout = 5 * time.Second // a statement that takes longer counts as rejected
 	subjectTimeout  = 30 * time.Second
@@ -51,8 +54,8 @@ func (l *lane) run(ctx context.Context, pg *postgres.Server, rounds []int) (err 
 		if l.report.full() {
 			break
 		}
-		if l.workMem = "4MB"; n%2 == 1 {
-			l.workMem = "64kB"
+		if l.workMem = workMems[n%len(workMems)]; l.selfCheck {
+			l.workMem = "64kB" // PostgreSQL's least
 		}
 		if l.subject, err = connect("work_mem=" + l.workMem); err != nil {
 			return err
