@@ -37,9 +37,10 @@ type Store struct {
 }
 
 const (
-	pebbleDir     = "store"
-	memTableBytes = 32 << 20
-	memTables     = 4
+	pebbleDir = "store"
+	memTables = 4
+	// Within these bounds a memtable is an eighth of the cache.
+	minMemTableBytes, maxMemTableBytes = 2 << 20, 32 << 20
 )
 
 // Create makes a new store and opens it.
@@ -86,11 +87,12 @@ func (c Config) open(options *pebble.Options) (*Store, error) {
 }
 
 func (c Config) options() *pebble.Options {
+	memTableBytes := min(maxMemTableBytes, max(minMemTableBytes, c.CacheBytes/8))
 	o := &pebble.Options{
 		FS:                          haltingFS{zeroingFS{c.FS}, c.Halt},
 		FormatMajorVersion:          pebble.FormatValueSeparation,
 		CacheSize:                   c.CacheBytes + 2*memTableBytes, // memtables are charged to it
-		MemTableSize:                memTableBytes,
+		MemTableSize:                uint64(memTableBytes),
 		MemTableStopWritesThreshold: memTables,
 		L0StopWritesThreshold:       100,
 		FlushDelayDeleteRange:       10 * time.Second, // so that a dropped table frees its space

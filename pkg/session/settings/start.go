@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -24,6 +25,7 @@ func Defaults(assignments []string) (*Values, error) {
 			return nil, err
 		}
 	}
+	v.SharedBuffersBytes = cmp.Or(v.SharedBuffersBytes, v.MemoryBytes/4)
 	v.Transaction = v.defaultTransaction
 	return v, nil
 }

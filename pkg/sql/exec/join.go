@@ -145,14 +145,13 @@ func (j *join) probeRows() (vector.Source, error) {
 	}
 	// The build side is read to its end first, since a Motion may be waiting on it.
 	_, chunkBytes := divide(&j.account, m.size())
-	t.build, t.probe = spill.NewSpool(j.build.columns), spill.NewSpool(j.probe.columns)
-	t.build.OpenOnDisk(&j.account, chunkBytes)
-	t.probe.OpenOnDisk(&j.account, chunkBytes)
-	if err := drain(t.unheld, func(b *vector.Batch) error { return t.build.Append(b, nil) }); err != nil {
-		return nil, err
+	build, probe := newFile(&j.account, j.build.columns, chunkBytes), newFile(&j.account, j.probe.columns, chunkBytes)
+	err := drain(t.unheld, func(b *vector.Batch) error { return build.Append(b, nil) })
+	if err == nil {
+		err = j.drainProbe(func(b *vector.Batch) error { return probe.Append(b, nil) })
 	}
-	t.unheld = j.replay(t.build)
-	return j.replay(t.probe), j.drainProbe(func(b *vector.Batch) error { return t.probe.Append(b, nil) })
+	t.build, t.probe, t.unheld = build, probe, j.replay(build)
+	return j.replay(probe), err
 }
 
 // drainProbe consumes the task's probe rows, once all of its build rows are read.

@@ -7,10 +7,12 @@ import (
 	"drupe/pkg/vector"
 )
 
+// memoryUser is an operator that can say what it has held, over all of its starts.
+type memoryUser interface{ memoryUsage() spill.Usage }
+
 // holder is the common part of the operators that hold rows.
 type holder struct{ account spill.Account }
 
-// memoryUsage is for EXPLAIN ANALYZE. It covers every start of the operator.
 func (h *holder) memoryUsage() spill.Usage { return h.account.Usage() }
 
 // An operator that spills divides its room among some files, each of which has a
@@ -29,6 +31,13 @@ func divide(a *spill.Account, heldBytes int) (files, chunkBytes int) {
 	return files, min(maxChunkBytes, room/files)
 }
 
+// newFile returns an open spool that keeps only its last chunk in memory.
+func newFile(a *spill.Account, columns []types.Type, chunkBytes int) *spill.Spool {
+	s := spill.NewSpool(columns)
+	s.OpenOnDisk(a, chunkBytes)
+	return s
+}
+
 // partitions deals rows out to files, so that those with equal keys stay together.
 type partitions struct {
 	parts       []*spill.Spool
@@ -40,9 +49,7 @@ func newPartitions(a *spill.Account, columns []types.Type, heldBytes, depth int)
 	files, chunkBytes := divide(a, heldBytes)
 	p := &partitions{depth: depth}
 	for range files {
-		part := spill.NewSpool(columns)
-		part.OpenOnDisk(a, chunkBytes)
-		p.parts = append(p.parts, part)
+		p.parts = append(p.parts, newFile(a, columns, chunkBytes))
 	}
 	return p
 }

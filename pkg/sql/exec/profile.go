@@ -7,7 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"drupe/pkg/spill"
 	"drupe/pkg/sql/plan"
 	"drupe/pkg/store"
 	"drupe/pkg/vector"
@@ -30,7 +29,7 @@ func (p *Profile) Actuals() map[plan.Node][]plan.Actual {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, m := range p.meters {
-		if h, ok := as[interface{ memoryUsage() spill.Usage }](m); ok {
+		if h, ok := as[memoryUser](m); ok {
 			usage := h.memoryUsage()
 			m.PeakBytes, m.SpilledBytes = usage.PeakBytes, usage.SpilledBytes
 		}

@@ -42,8 +42,7 @@ func (s *sort) spillRun() error {
 
 // writeRun takes no more rows than can be read.
 func (s *sort) writeRun(from vector.Source, merges int) error {
-	rows := spill.NewSpool(s.columns)
-	rows.OpenOnDisk(&s.account, s.chunkBytes)
+	rows := newFile(&s.account, s.columns, s.chunkBytes)
 	s.runs = append(s.runs, sortedRun{rows, merges})
 	for int64(rows.Rows()) < s.bound {
 		b, err := from.Next()

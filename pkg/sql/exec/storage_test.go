@@ -6,7 +6,8 @@ import (
 
 	"drupe/pkg/heap"
 	"drupe/pkg/lock"
-	"drupe/pkg/sql/bind"
+	"drupe/pkg/sql/expr"
+	"drupe/pkg/sql/plan"
 	"drupe/pkg/table"
 	"drupe/pkg/types"
 	"drupe/pkg/vector"
@@ -85,7 +86,7 @@ func (s *fakeStorage) lookUp(t *table.Descriptor, l *table.Lookup) []*vector.Bat
 	if l.Order != table.Unordered {
 		var keys []plan.SortKey
 		for _, c := range key {
-			keys = append(keys, plan.SortKey(c))
+			keys = append(keys, plan.SortKey{Column: c.Column, Direction: expr.Direction{Descending: c.Descending, NullsFirst: c.NullsFirst}})
 		}
 		slices.SortFunc(sel, func(a, b int32) int { return compareRows(keys, all, int(a), all, int(b)) })
 	}
