@@ -74,4 +74,5 @@ linters:
         store: {deny: [pkg: drupe/pkg/store], files: ["!$test", "**/pkg/{vector,types,fault,pgerror}/**"]}
         vector: {deny: [pkg: drupe/pkg/vector], files: ["!$test", "**/pkg/{types,fault,pgerror}/**"]}
         types: {deny: [pkg: drupe/pkg/types], files: ["!$test", "**/pkg/{fault,pgerror}/**"]}
+        json: {deny: [pkg: drupe/pkg/json], files: ["!$test", "**/pkg/{fault,pgerror}/**"]}
         fault: {deny: [pkg: drupe/pkg/fault], files: ["!$test", "**/pkg/pgerror/**"]}

@@ -49,8 +49,11 @@ func appendElement(dst []byte, k Kind, v Value, style *Style) []byte {
 	if v.Null {
 		return append(dst, "NULL"...)
 	}
-	start := len(dst)
-	dst = Append(dst, k, v, style)
+	return QuoteElement(Append(dst, k, v, style), len(dst))
+}
+
+// QuoteElement puts dst[start:] in quotes, if an element of an array needs them.
+func QuoteElement(dst []byte, start int) []byte {
 	if text := dst[start:]; len(text) == 0 || isNullWord(text) || bytes.ContainsAny(text, `"\{},`+spaces) {
 		return quoteTail(dst, start, '\\')
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 
+	"drupe/pkg/json"
 	"drupe/pkg/pgerror"
 )
 
@@ -26,6 +27,8 @@ func AppendBinary(dst []byte, k Kind, v Value) []byte {
 		return binary.BigEndian.AppendUint64(dst, math.Float64bits(v.Float))
 	case Numeric:
 		return appendBinaryNumeric(dst, v)
+	case JSONB:
+		return json.Binary(v.Bytes).Append(append(dst, jsonbVersion))
 	case Record:
 		return appendBinaryRecord(dst, FieldsOf(v))
 	case Regclass:
@@ -54,6 +57,8 @@ func parseBinary(k Kind, b []byte) (Value, error) {
 	switch k {
 	case Numeric:
 		return parseBinaryNumeric(b)
+	case JSON, JSONB:
+		return parseBinaryJSON(k, b)
 	case Record:
 		return recordInput()
 	case Regclass:

@@ -6,6 +6,8 @@ import (
 	"encoding/binary"
 	"math"
 	"math/big"
+
+	"drupe/pkg/json"
 )
 
 // Compare orders two values that are not NULL. Strings sort by their bytes,
@@ -24,6 +26,8 @@ func Compare(k Kind, a, b Value) int {
 		return cmp.Compare(a.Int, b.Int)
 	case k.Form() == Floats:
 		return compareFloats(a.Float, b.Float)
+	case k == JSONB:
+		return json.Compare(a.Bytes, b.Bytes)
 	case k.isComposite():
 		return compareComposites(k, a, b)
 	}
@@ -78,8 +82,8 @@ func AppendKey(dst []byte, k Kind, v Value) []byte {
 		return binary.LittleEndian.AppendUint64(dst, uint64(v.Int))
 	case k.Form() == Floats:
 		return binary.LittleEndian.AppendUint64(dst, canonicalBits(v.Float))
-	case k.isComposite():
-		return appendOrderedComposite(dst, k, v)
+	case k == JSONB || k.isComposite():
+		return AppendOrdered(dst, k, v)
 	}
 	return appendCounted(dst, v.Bytes)
 }

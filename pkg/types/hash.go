@@ -1,13 +1,15 @@
 package types
 
-// These hashes place rows on segments, so they can never change. Each equals
-// PostgreSQL's function for the type on a little-endian machine; all rest on
-// Bob Jenkins's lookup3.
+// These hashes place rows on segments, so they can never change. Each but
+// jsonb's equals PostgreSQL's function for the type on a little-endian machine;
+// all rest on Bob Jenkins's lookup3.
 
 import (
 	"encoding/binary"
 	"math"
 	"math/bits"
+
+	"drupe/pkg/json"
 )
 
 const hashSeed = 0x9e3779b9 + 3923095
@@ -29,6 +31,8 @@ func Hash(k Kind, v Value) uint32 {
 		return hashInt(int64(int8(v.Int)))
 	case k.Form() == Ints:
 		return hashInt(v.Int)
+	case k == JSONB:
+		return hashBytes(json.Binary(v.Bytes).AppendOrdered(nil))
 	case k.isComposite():
 		return hashComposite(k, v)
 	case k.Form() == Bytes:

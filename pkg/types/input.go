@@ -1,7 +1,5 @@
 package types
 
-import "drupe/pkg/pgerror"
-
 // Parser reads a value from text that has passed ValidateText. The result's
 // Bytes may lie in text or in *scratch, which is overwritten and may be nil.
 type Parser func(text []byte, style *Style, scratch *[]byte) (Value, error)
@@ -67,7 +65,8 @@ var parsers = [...]Parser{
 	Char:    parseChar,
 
 	Record:   func([]byte, *Style, *[]byte) (Value, error) { return recordInput() },
-	JSON:     func([]byte, *Style, *[]byte) (Value, error) { return Value{}, pgerror.Unsupported("type json") },
+	JSON:     parseJSON,
+	JSONB:    parseJSONB,
 	Regclass: func([]byte, *Style, *[]byte) (Value, error) { return regclassInput() },
 
 	Bool:    func(b []byte, _ *Style, _ *[]byte) (Value, error) { return parseBool(b) },

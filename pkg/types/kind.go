@@ -36,6 +36,7 @@ var kinds = [Kinds]struct {
 	Void:        {2278, 0, 4, "void", "void"},
 	Record:      {2249, 2287, -1, "record", "record"},
 	JSON:        {114, 199, -1, "json", "json"},
+	JSONB:       {3802, 3807, -1, "jsonb", "jsonb"},
 	Regclass:    {2205, 2210, 4, "regclass", "regclass"},
 	Time:        {1083, 1183, 8, "time", "time without time zone"},
 	Timetz:      {1266, 1270, 12, "timetz", "time with time zone"},
@@ -45,7 +46,7 @@ var kinds = [Kinds]struct {
 // missingTypes are the types that PostgreSQL has and Drupe lacks.
 var missingTypes = strings.Fields(`
 	aclitem bigserial bit box cid cidr circle cstring datemultirange daterange inet
-	int2vector int4multirange int4range int8multirange int8range json jsonb jsonpath line lseg
+	int2vector int4multirange int4range int8multirange int8range jsonpath line lseg
 	macaddr macaddr8 money nummultirange numrange oidvector path pg_lsn pg_snapshot point polygon
 	refcursor regcollation regconfig regdictionary regnamespace regoper regoperator
 	regproc regprocedure regrole regtype serial serial2 serial4 serial8 smallserial tid

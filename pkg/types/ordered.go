@@ -6,6 +6,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
+
+	"drupe/pkg/json"
 )
 
 // AppendOrdered appends bytes that sort as Compare sorts a value that is not
@@ -29,6 +31,8 @@ func AppendOrdered(dst []byte, k Kind, v Value) []byte {
 		// Flip the sign, and all else too if it was set.
 		b := canonicalBits(v.Float)
 		return binary.BigEndian.AppendUint64(dst, b^(uint64(int64(b)>>63)|1<<63))
+	case k == JSONB:
+		return json.Binary(v.Bytes).AppendOrdered(dst)
 	case k.isComposite():
 		return appendOrderedComposite(dst, k, v)
 	}

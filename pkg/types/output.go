@@ -3,6 +3,8 @@ package types
 import (
 	"encoding/hex"
 	"strconv"
+
+	"drupe/pkg/json"
 )
 
 // Append appends the text of a value that is not NULL. Only floats and
@@ -33,6 +35,8 @@ func Append(dst []byte, k Kind, v Value, style *Style) []byte {
 		return appendTimestamp(dst, v.Int, style.zone())
 	case Interval:
 		return appendInterval(dst, DurationOf(v))
+	case JSONB:
+		return json.Binary(v.Bytes).Append(dst)
 	case Record:
 		return appendRecord(dst, FieldsOf(v), style)
 	case Regclass:

@@ -30,6 +30,7 @@ const (
 	Void                    // Bytes: none
 	Record                  // Bytes: see Fields
 	JSON                    // Bytes: the text as it was given
+	JSONB                   // Bytes: a json.Binary
 	Regclass                // Bytes: see RegclassValue
 	Time                    // Int: microseconds since midnight, up to 24:00
 	Timetz                  // Int: see ZonedTime

@@ -20,7 +20,7 @@ func TestNamed(t *testing.T) {
 		{"bpchar", []int32{0}, "22023: length for type char must be at least 1"},
 		{"numeric", []int32{1001}, "22023: NUMERIC precision 1001 must be between 1 and 1000"},
 		{"text", []int32{1}, `42601: type modifier is not allowed for type "text"`},
-		{"jsonb", nil, "0A000: type jsonb is not supported"},
+		{"jsonpath", nil, "0A000: type jsonpath is not supported"},
 		{"blob", nil, `42704: type "blob" does not exist`},
 	} {
 		typ, err := Named(c.name, c.mods)

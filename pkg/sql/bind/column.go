@@ -71,9 +71,9 @@ func checkColumnName(name string) error {
 
 func checkColumnType(c table.Column, n *pg.ColumnDef) error {
 	switch k := c.Type.Kind; {
-	case k == types.Unknown || k == types.Void:
+	case k == types.Unknown || k == types.Void || k.Element() == types.Record:
 		return pgerror.New(pgerror.InvalidTableDefinition, `column "%s" has pseudo-type %s`, c.Name, k)
-	case k == types.Int4.Array() || k == types.Regclass:
+	case k.Element() == types.Regclass:
 		return unsupported(n.TypeName.Location, "a column of type %s", k)
 	case n.CollClause != nil:
 		return checkCollation(n.CollClause, k)

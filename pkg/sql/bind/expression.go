@@ -50,7 +50,7 @@ func (s *scope) expr(node *pg.Node) (*expr.Expr, error) {
 	case *pg.Node_TypeCast:
 		return s.cast(n.TypeCast)
 	case *pg.Node_AArrayExpr:
-		return s.array(n.AArrayExpr, false)
+		return s.array(n.AArrayExpr, types.Type{})
 	case *pg.Node_CaseExpr:
 		return s.within("CASE").caseExpr(n.CaseExpr)
 	case *pg.Node_CoalesceExpr:
@@ -191,8 +191,8 @@ func (s *scope) cast(n *pg.TypeCast) (*expr.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	if array := n.Arg.GetAArrayExpr(); array != nil && to.Kind == types.Int4.Array() {
-		return s.array(array, true)
+	if array := n.Arg.GetAArrayExpr(); array != nil && to.Kind.IsArray() {
+		return s.array(array, to)
 	}
 	offset := n.Location
 	if offset < 0 {

@@ -42,9 +42,16 @@ func valuesOf(t *rapid.T, kind types.Kind) *rapid.Generator[types.Value] {
 			return types.Value{Bytes: slices.Repeat([]byte{byte(n)}, 16)}
 		case kind == types.Regclass:
 			return types.RegclassValue(types.OID(n), "")
+		case kind == types.JSON || kind == types.JSONB:
+			text := rapid.SampledFrom([]string{"1", "1.0", "[]", `"a"`, "null", `{"a": [1, true]}`}).Draw(t, "json")
+			return must(types.Parse(kind.Type(), []byte(text), nil, nil))
+		case kind == types.Record:
+			var b types.Builder
+			b.AddField([]byte("n"), types.Int8, types.IntValue(n))
+			return must(b.Record())
 		case kind.IsArray():
 			var b types.Builder
-			for _, x := range rapid.SliceOfN(values(t, kind.Element()), 0, 3).Draw(t, "elements") {
+			for _, x := range rapid.SliceOfN(valuesOf(t, kind.Element()), 0, 3).Draw(t, "elements") {
 				b.Add(kind.Element(), x)
 			}
 			return must(b.Array())
@@ -118,12 +125,15 @@ func columnName(i int) string { return string(rune('a' + i)) }
 
 func TestKernelsAgreeWithBodies(t *testing.T) {
 	for id, f := range builtins.entries {
-		if f.kernel == nil && f.comparison == 0 && !f.relabels {
+		if f.kernel == nil && f.comparison == 0 && !f.relabels || f.args == nil {
 			continue
 		}
 		kinds, result := slices.Clone(f.args), f.result.Type()
 		if kinds[0] == anyKind {
 			kinds[0] = types.Varchar
+		}
+		if kinds[0] == anyArray {
+			kinds[0], kinds[1] = types.Numeric.Array(), types.Numeric.Array()
 		}
 		if f.result == anyKind {
 			result = must(types.Named("varchar", []int32{2}))

@@ -78,7 +78,7 @@ func (r *registry) declareCasts() {
 
 // styleDependence is the volatility of a kind's input and output.
 func styleDependence(k types.Kind) Volatility {
-	if categoryOf(k) == timeCategory || k.Form() == types.Floats {
+	if k == types.Record || categoryOf(k) == timeCategory || k.Form() == types.Floats {
 		return Stable
 	}
 	return Immutable

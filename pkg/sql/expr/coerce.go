@@ -64,11 +64,11 @@ var relativeTime = regexp.MustCompile(`(?i)now|today|tomorrow|yesterday`)
 
 // adopt gives an expression of unknown type the kind of to.
 func (t *Typer) adopt(e *Expr, to types.Type) (*Expr, error) {
-	if to.Kind != types.Interval { // whose modifier says what unit a bare number has
+	if to.Kind.Element() != types.Interval { // whose modifier says what unit a bare number has
 		to.Mod = 0
 	}
 	switch {
-	case to.Kind == types.Regclass: // whose input needs the catalog
+	case to.Kind.Element() == types.Regclass: // whose input needs the catalog
 		name, err := t.adopt(e, types.Text.Type())
 		if err != nil {
 			return nil, err
@@ -85,7 +85,7 @@ func (t *Typer) adopt(e *Expr, to types.Type) (*Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	if categoryOf(to.Kind) == timeCategory && relativeTime.Match(e.Value.Bytes) {
+	if categoryOf(to.Kind.Element()) == timeCategory && relativeTime.Match(e.Value.Bytes) {
 		return convert(NewConst(types.Text.Type(), e.Value), to.Kind), nil
 	}
 	return NewConst(to, value), nil
@@ -119,16 +119,30 @@ func (t *Typer) Unify(context string, exprs []*Expr) (types.Type, error) {
 	if err != nil {
 		return types.Type{}, err
 	}
-	common := types.Type{Kind: kind, Mod: exprs[0].Type.Mod}
+	common := types.Type{Kind: kind, Mod: exprs[0].Type.Mod, Shape: commonShape(exprs)}
 	for i, e := range exprs {
 		if exprs[i], err = t.Cast(e, kind.Type(), Implicit); err != nil {
 			return types.Type{}, err
 		}
-		if exprs[i].Type != common {
+		if exprs[i].Type.Mod != common.Mod {
 			common.Mod = 0
 		}
 	}
 	return common, nil
+}
+
+// commonShape returns the fields that all the records among exprs have, if any.
+func commonShape(exprs []*Expr) (shape string) {
+	for _, e := range exprs {
+		switch {
+		case e.Op == Const && e.Value.Null && e.Type.Shape == "":
+		case e.Type.Shape == "" || shape != "" && shape != e.Type.Shape:
+			return ""
+		default:
+			shape = e.Type.Shape
+		}
+	}
+	return shape
 }
 
 func commonKind(context string, exprs []*Expr) (types.Kind, error) {

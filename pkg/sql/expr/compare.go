@@ -38,7 +38,7 @@ func (v *Evaluator) compare(op Comparison, a, b *vector.Vector) vector.Selection
 		return selectByFloat(out, op, a.Floats, b.Floats[0])
 	case a.Form == types.Floats:
 		return selectFloats(out, op, a.Floats, b.Floats)
-	case a.Kind != types.Numeric && a.Kind != types.Interval:
+	case a.Kind.Bytewise() || a.Kind == types.Bpchar:
 		if constant && a.Kind != types.Bpchar && (op == Equals || op == notEqual) {
 			return selectByString(out, op, a, b.Bytes(0))
 		}

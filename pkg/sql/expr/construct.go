@@ -43,6 +43,9 @@ func (t *Typer) Is(test Test, e *Expr) (*Expr, error) {
 			return nil, err
 		}
 	}
+	if e.Type.Kind == types.Record {
+		test = rowConstructor + test
+	}
 	return t.apply(builtins.only(asKeyword, string(test)), []*Expr{e})
 }
 
@@ -92,7 +95,7 @@ func (t *Typer) extreme(name string, args []*Expr) (*Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newCall(builtins.only(asSpecial, name), common, args...), nil
+	return newCall(builtins.only(asSpecial, name), common, args...), checkComparable(Less, common, common)
 }
 
 // In builds subject IN (list). NOT IN is its Not.
@@ -102,7 +105,7 @@ func (t *Typer) In(subject *Expr, list ...*Expr) (*Expr, error) {
 		if _, err := t.Unify("IN", args); err != nil {
 			return nil, err
 		}
-		if _, err := resolveOperator("=", signatureOf(args[:2])); err != nil {
+		if _, err := t.Operator("=", args[:2]...); err != nil {
 			return nil, err
 		}
 		return &Expr{Op: In, Type: types.Bool.Type(), Args: args}, nil

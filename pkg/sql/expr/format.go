@@ -44,6 +44,11 @@ func Format(e *Expr, columnName func(int) string) string {
 
 func formatCall(e *Expr, args []string) string {
 	switch f := e.function(); {
+	case f.format != nil:
+		return f.format(e, args)
+	case f.syntax == asSpread:
+		args[len(args)-1] = "VARIADIC " + args[len(args)-1]
+		return f.name + "(" + strings.Join(args, ", ") + ")"
 	case f.syntax == asCast:
 		return "(" + args[0] + ")::" + e.Type.String()
 	case f.syntax == asFunction || f.syntax == asSpecial:
@@ -75,17 +80,10 @@ func formatList(items []*Expr, formatted []string) string {
 		case item.Value.Null:
 			elements[i] = "NULL"
 		default:
-			elements[i] = quoteElement(constText(item))
+			elements[i] = string(types.QuoteElement([]byte(constText(item)), 0))
 		}
 	}
 	return quoteLiteral("{"+strings.Join(elements, ",")+"}") + "::" + items[0].Type.Kind.Type().String() + "[]"
-}
-
-func quoteElement(s string) string {
-	if s != "" && !strings.EqualFold(s, "null") && !strings.ContainsAny(s, "{},\"\\ \t\r\n") {
-		return s
-	}
-	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(s) + `"`
 }
 
 func quoteLiteral(s string) string { return "'" + strings.ReplaceAll(s, "'", "''") + "'" }

@@ -24,13 +24,11 @@ const (
 	asKeyword                 // a IS NULL, a IS DISTINCT FROM b
 	asSpecial                 // NULLIF(a, b)
 	asCast                    // a::text
+	asSpread                  // concat(VARIADIC a)
 	asSet                     // unnest(a), which gives rows
 	asAggregate               // sum(a), which has no body
 	asWindow                  // rank() OVER (), which has none either
 )
-
-// anyKind stands for an argument of any kind, or a result that the Typer picks.
-const anyKind types.Kind = 128
 
 var (
 	integerKinds = []types.Kind{types.Int2, types.Int4, types.Int8}
@@ -53,15 +51,18 @@ type function struct {
 	body   body
 	kernel kernel
 	set    *setFunction
+	// format writes a call that has a syntax of its own, given its arguments.
+	format func(e *Expr, args []string) string
 
 	aggregation *aggregation // of an aggregate
 
 	volatility Volatility
-	variadic   bool // takes one or more of its only argument
+	variadic   bool // takes one or more of its last argument
 	takesNulls bool // otherwise a NULL argument gives NULL without a call
 	session    bool // uses Env.Session
 
 	comparison Comparison // of a comparison operator
+	compares   Comparison // what it does with the parts of arrays or records
 	coercion   Coercion   // of a cast: the weakest that allows it
 	relabels   bool       // a cast that leaves the representation alone
 }
@@ -82,7 +83,9 @@ type call struct {
 	charged int // bytes
 	memo    any // the *memo of remember, or what state gives
 	built   *types.Builder
-	columns []types.Type // of a SetCall
+	columns []types.Type  // of a SetCall
+	inner   *call         // see innerCall
+	row     []types.Value // for a body to reuse
 }
 
 // builder returns the call's own, empty.
@@ -133,9 +136,10 @@ func remember[T any](c *call, text []byte, parse func(string) (T, error)) (T, er
 // registry is the table of functions. It is filled in a fixed order, so a
 // FuncID means the same on every node.
 type registry struct {
-	entries   []*function
-	overloads map[overloadKey][]FuncID
-	casts     map[[2]types.Kind]FuncID
+	entries    []*function
+	overloads  map[overloadKey][]FuncID
+	casts      map[[2]types.Kind]FuncID
+	quantified map[quantifiedKey]FuncID
 }
 
 type overloadKey struct {
@@ -143,10 +147,13 @@ type overloadKey struct {
 	name   string
 }
 
-var builtins = newRegistry()
+// builtins is set in init, since some of the bodies that it holds look into it.
+var builtins *registry
+
+func init() { builtins = newRegistry() }
 
 func newRegistry() *registry {
-	r := &registry{overloads: map[overloadKey][]FuncID{}, casts: map[[2]types.Kind]FuncID{}}
+	r := &registry{overloads: map[overloadKey][]FuncID{}, casts: map[[2]types.Kind]FuncID{}, quantified: map[quantifiedKey]FuncID{}}
 	r.declareCasts()
 	r.declarePredicates()
 	r.declareAggregates()
@@ -161,10 +168,12 @@ func newRegistry() *registry {
 	r.declareSystem()
 	r.declareArrays()
 	r.declareRecords()
+	r.declareJSON()
 	r.declareSeries()
 	r.declareRegclass()
 	r.declareBackends()
 	r.declareSequences()
+	r.derive()
 	return r
 }
 
@@ -190,6 +199,7 @@ func (r *registry) only(s syntax, name string) FuncID { return r.overloads[overl
 func (f *function) with(k kernel)             { f.kernel = k }
 func (f *function) is(v Volatility) *function { f.volatility = v; return f }
 func (f *function) onNulls() *function        { f.takesNulls = true; return f }
+func (f *function) onParts(c Comparison)      { f.compares = c }
 func (f *function) inSession()                { f.session = true }
 
 // function returns the entry that a Call applies.

@@ -35,6 +35,15 @@ func (s *valueSet) add(x types.Value) {
 	}
 }
 
+// has reports whether the set holds a value that is not NULL.
+func (s *valueSet) has(x types.Value) bool {
+	if s.ints != nil {
+		return s.ints[x.Int]
+	}
+	s.key = types.AppendKey(s.key[:0], s.kind, x)
+	return s.keys[string(s.key)]
+}
+
 // lookUp sets out[i] to whether the set holds value i, unless that is NULL.
 func (s *valueSet) lookUp(out []int64, values *vector.Vector) {
 	if s.ints != nil {
@@ -45,8 +54,7 @@ func (s *valueSet) lookUp(out []int64, values *vector.Vector) {
 	}
 	for i := range out {
 		if !values.IsNull(i) {
-			s.key = types.AppendKey(s.key[:0], s.kind, values.Value(i))
-			out[i] = int64(bit(s.keys[string(s.key)]))
+			out[i] = int64(bit(s.has(values.Value(i))))
 		}
 	}
 }

@@ -16,6 +16,7 @@ const (
 	stringCategory
 	timeCategory
 	spanCategory
+	arrayCategory
 	pseudoCategory
 )
 
@@ -31,11 +32,14 @@ func categoryOf(k types.Kind) category {
 		return timeCategory
 	case types.Interval:
 		return spanCategory
-	case types.Void, anyKind:
-		return pseudoCategory
-	default:
-		return otherCategory
 	}
+	switch {
+	case k.IsArray():
+		return arrayCategory
+	case k == types.Void || k == types.Record || k >= anyKind:
+		return pseudoCategory
+	}
+	return otherCategory
 }
 
 // isPreferred reports whether k wins ties within its category.
@@ -63,15 +67,16 @@ func signatureOf(args []*Expr) signature {
 
 // accepts reports whether arguments of the given kinds convert implicitly.
 func (f *function) accepts(given signature) bool {
-	if len(given) != len(f.args) && (!f.variadic || len(given) == 0) {
+	if len(given) != len(f.args) && (!f.variadic || len(given) < len(f.args)) {
 		return false
 	}
 	for i, k := range given {
-		if want := f.args.at(i); want != anyKind && !canCast(k, want, Implicit) {
+		if want := f.args.at(i); want < anyKind && !canCast(k, want, Implicit) {
 			return false
 		}
 	}
-	return true
+	_, agree := f.element(given)
+	return agree
 }
 
 // bestOverloads narrows ids to those that suit the given kinds best, by the

@@ -24,7 +24,7 @@ type parser struct {
 	columns []types.Type
 }
 
-var token = regexp.MustCompile(`'(?:[^']|'')*'|::|[\w.$]+|[-+*/<>=~!@#%^&|]+|\S`)
+var token = regexp.MustCompile(`'(?:[^']|'')*'|::|[\w.$]+|[-+*/<>=~!@#%^&|?]+|\S`)
 
 // failure carries a Typer's error out of the parser.
 type failure struct{ error }
@@ -79,7 +79,7 @@ func (p *parser) expect(word string) {
 	}
 }
 
-func (p *parser) atOperator() bool { return strings.ContainsAny(p.tokens[0][:1], "-+*/<>=~!@#%^&|") }
+func (p *parser) atOperator() bool { return strings.ContainsAny(p.tokens[0][:1], "-+*/<>=~!@#%^&|?") }
 
 func (p *parser) list() (items []*Expr) {
 	for p.expect("("); !p.take(")"); p.take(",") {
@@ -92,7 +92,11 @@ func (p *parser) expression() *Expr {
 	for e := p.operand(); ; {
 		switch {
 		case p.atOperator():
-			e = must(p.Operator(p.next(), e, p.operand()))
+			if name := p.next(); p.tokens[0] == string(Any) || p.tokens[0] == string(All) {
+				e = must(p.Quantified(name, Quantifier(p.next()), e, p.operand()))
+			} else {
+				e = must(p.Operator(name, e, p.operand()))
+			}
 		case p.take("AND"):
 			e = must(p.Logical(And, e, p.operand()))
 		case p.take("OR"):
@@ -116,7 +120,7 @@ func (p *parser) operand() *Expr {
 	if p.atOperator() {
 		return must(p.Operator(p.next(), p.operand()))
 	}
-	e := p.primary()
+	e := p.subscripted(p.primary())
 	for p.take("::") {
 		name := p.next()
 		var mods []int32
@@ -125,9 +129,34 @@ func (p *parser) operand() *Expr {
 				mods = append(mods, int32(mod.Value.Int))
 			}
 		}
+		if p.take("[") && p.take("]") {
+			name = "_" + name
+		}
 		e = must(p.Cast(e, must(types.Named(name, mods)), Explicit))
 	}
 	return e
+}
+
+func (p *parser) subscripted(e *Expr) *Expr {
+	if name, isField := strings.CutPrefix(p.tokens[0], "."); isField && p.next() != "" {
+		return must(p.Field(e, name))
+	}
+	var subscripts []Subscript
+	for p.take("[") {
+		var s Subscript
+		for !p.take("]") {
+			if p.take(":") {
+				s = Subscript{Lower: s.Upper, Slice: true}
+			} else {
+				s.Upper = p.expression()
+			}
+		}
+		subscripts = append(subscripts, s)
+	}
+	if subscripts == nil {
+		return e
+	}
+	return must(p.Subscript(e, subscripts))
 }
 
 func (p *parser) primary() *Expr {
@@ -151,6 +180,12 @@ func (p *parser) primary() *Expr {
 		return NewConst(types.Bool.Type(), types.BoolValue(word == "true"))
 	case word == "NOT":
 		return must(p.Logical(Not, p.operand()))
+	case word == "ARRAY":
+		var items []*Expr
+		for p.expect("["); !p.take("]"); p.take(",") {
+			items = append(items, p.expression())
+		}
+		return must(p.Array(types.Type{}, items...))
 	case word == "CASE":
 		return p.caseArms()
 	case len(word) == 1:
@@ -168,6 +203,8 @@ func (p *parser) call(name string, args []*Expr) (*Expr, error) {
 		return p.Greatest(args...)
 	case "LEAST":
 		return p.Least(args...)
+	case "ROW":
+		return p.Row(nil, args)
 	case "NULLIF":
 		return p.NullIf(args[0], args[1])
 	default:

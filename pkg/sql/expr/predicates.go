@@ -15,7 +15,7 @@ var comparisons = []struct {
 
 func (r *registry) declarePredicates() {
 	ordered := slices.Concat(numberKinds, timeKinds, []types.Kind{
-		types.Bool, types.Text, types.Bpchar, types.Name, types.Bytea, types.UUID, types.Interval, types.Oid, types.Int4.Array(),
+		types.Bool, types.Text, types.Bpchar, types.Name, types.Bytea, types.UUID, types.Interval, types.Oid, types.JSONB,
 		types.Time, types.Timetz, types.Char,
 	})
 	for _, op := range comparisons {
@@ -24,6 +24,10 @@ func (r *registry) declarePredicates() {
 		}
 		for _, k := range ordered {
 			r.operator(op.name, signature{k, k}, types.Bool, compare).comparison = op.Comparison
+		}
+		for _, k := range []types.Kind{anyArray, types.Record} {
+			f := r.operator(op.name, signature{k, k}, types.Bool, compare)
+			f.comparison, f.compares = op.Comparison, op.Comparison
 		}
 		if op.Comparison == Equals || op.Comparison == notEqual {
 			r.operator(op.name, signature{types.Xid, types.Xid}, types.Bool, compare).comparison = op.Comparison

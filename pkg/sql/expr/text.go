@@ -29,8 +29,8 @@ func (r *registry) declareText() {
 			r.function(name, signature{k, integer, integer}, k, substring)
 		}
 	}
-	r.operator("||", signature{text, anyKind}, text, join)
-	r.operator("||", signature{anyKind, text}, text, join)
+	r.operator("||", signature{text, anyNonArray}, text, join)
+	r.operator("||", signature{anyNonArray, text}, text, join)
 	r.function("concat", signature{anyKind}, text, concat).onNulls().is(Stable).variadic = true
 	r.function("char_length", one, integer, length)
 	r.function("character_length", one, integer, length)

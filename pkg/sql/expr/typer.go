@@ -39,11 +39,7 @@ const addCastsHint = "You might need to add explicit type casts."
 // Operator applies a prefix or binary operator. LIKE is "~~", ILIKE is "~~*",
 // and a leading "!" negates either.
 func (t *Typer) Operator(name string, args ...*Expr) (*Expr, error) {
-	given := signatureOf(args)
-	if name == "||" && slices.Contains(given, types.Int4.Array()) { // which would pass for text
-		return nil, pgerror.Unsupported("concatenation of arrays")
-	}
-	id, err := resolveOperator(name, given)
+	id, err := resolveOperator(name, signatureOf(args))
 	if err != nil {
 		return nil, err
 	}
@@ -51,6 +47,9 @@ func (t *Typer) Operator(name string, args ...*Expr) (*Expr, error) {
 }
 
 func resolveOperator(name string, given signature) (FuncID, error) {
+	if (name == "@?" || name == "@@") && given[0] == types.JSONB {
+		return 0, pgerror.Unsupported("jsonpath")
+	}
 	ids := builtins.overloads[overloadKey{asOperator, name}]
 	best := bestOverloads(ids, guessOperands(ids, given))
 	if len(best) == 1 {
@@ -115,7 +114,7 @@ func resolveFunction(s syntax, name string, given signature) (FuncID, error) {
 	case len(best) > 1:
 		return 0, pgerror.New(pgerror.AmbiguousFunction, "function %s is not unique", written).
 			WithHint("Could not choose a best candidate function. " + addCastsHint)
-	case slices.Contains(missingFunctions, name):
+	case slices.Contains(missingFunctions, name), strings.HasPrefix(name, "jsonb_path_"):
 		return 0, pgerror.Unsupported("function %s", written)
 	default:
 		return 0, pgerror.New(pgerror.UndefinedFunction, "function %s does not exist", written).
@@ -125,34 +124,43 @@ func resolveFunction(s syntax, name string, given signature) (FuncID, error) {
 
 // missingFunctions are well-known functions of PostgreSQL that Drupe lacks.
 var missingFunctions = strings.Fields(`
-	acos age array_agg array_to_string asin atan atan2 bit_and bit_or cbrt concat_ws
+	json_populate_record json_populate_recordset jsonb_populate_record jsonb_populate_recordset jsonb_set_lax
+	acos age asin atan atan2 bit_and bit_or cbrt concat_ws
 	convert_from convert_to corr cos currval date_bin decode degrees dense_rank div encode every exp
-	factorial format gcd initcap isfinite json_agg json_build_object jsonb_agg jsonb_build_object
+	factorial format gcd initcap isfinite
 	justify_days justify_hours justify_interval lag lastval lcm lead ln log log10 make_interval
 	make_timestamp make_timestamptz mode nextval overlay percentile_cont percentile_disc
 	pg_relation_size pg_size_pretty pi quote_ident
 	quote_literal radians rank regexp_match regexp_matches regexp_replace regexp_split_to_array
-	reverse row_number row_to_json setseed setval sha256 similar_to_escape sin starts_with stddev
-	stddev_pop stddev_samp string_agg string_to_array tan to_char to_date to_hex to_json to_jsonb
-	to_number to_timestamp translate txid_current unnest var_pop var_samp variance width_bucket`)
+	reverse row_number setseed setval sha256 similar_to_escape sin starts_with stddev
+	stddev_pop stddev_samp string_agg tan to_char to_date to_hex
+	to_number to_timestamp translate txid_current var_pop var_samp variance width_bucket`)
 
 // apply casts args to what a function takes, and calls it.
-func (t *Typer) apply(id FuncID, args []*Expr) (*Expr, error) {
+func (t *Typer) apply(id FuncID, args []*Expr) (_ *Expr, err error) {
 	f := builtins.entries[id]
-	e := newCall(id, f.result.Type(), slices.Clone(args)...)
-	for i, arg := range args {
-		want, how := f.args.at(i), Implicit
-		switch {
-		case want != anyKind:
-		case f.syntax == asOperator || arg.Op == Param && arg.Type.Kind == types.Unknown:
-			want, how = types.Text, Assignment // only || has an operand of any kind
-		default:
-			continue
-		}
-		var err error
-		if e.Args[i], err = t.Cast(arg, want.Type(), how); err != nil {
+	var element types.Type
+	if slices.ContainsFunc(f.args, isPolymorphic) {
+		if element, err = f.elementType(args); err != nil {
 			return nil, err
 		}
 	}
-	return e, nil
+	e := newCall(id, instantiate(f.result, element), slices.Clone(args)...)
+	for i, arg := range args {
+		want, how := f.args.at(i), Implicit
+		switch {
+		case want == anyNonArray && f.syntax == asOperator, // of || with a string
+			want == anyKind && arg.Op == Param && arg.Type.Kind == types.Unknown:
+			want, how = types.Text, Assignment
+		case want == anyKind:
+			continue
+		}
+		if e.Args[i], err = t.Cast(arg, instantiate(want, element), how); err != nil {
+			return nil, err
+		}
+	}
+	if f.compares != 0 {
+		err = checkComparable(f.compares, e.Args[0].Type, e.Args[1].Type)
+	}
+	return e, err
 }

@@ -1,0 +1,136 @@
+package json
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+)
+
+// rank orders whole values by type. As in PostgreSQL, an empty array comes first.
+func (b Binary) rank() byte {
+	if b.Type() == Array && b.Len() == 0 {
+		return 0
+	}
+	return 1 + byte(b.Type())
+}
+
+// Compare orders two values: by type, then containers by length, then by items.
+func Compare(a, b Binary) int { return cmp.Or(cmp.Compare(a.rank(), b.rank()), compare(a, b)) }
+
+func compare(a, b Binary) int {
+	switch t := a.Type(); {
+	case t != b.Type():
+		return cmp.Compare(t, b.Type())
+	case t == Number && !bytes.Equal(a, b):
+		var x, y [48]byte
+		return bytes.Compare(appendOrderedNumber(x[:0], a.Scalar()), appendOrderedNumber(y[:0], b.Scalar()))
+	case t.IsScalar():
+		return bytes.Compare(a, b)
+	}
+	x, y := a.items(), b.items()
+	order := cmp.Compare(x.n, y.n)
+	for i := 0; order == 0 && i < x.n; i++ {
+		if a.Type() == Object && i%2 == 0 {
+			order = bytes.Compare(x.at(i), y.at(i))
+		} else {
+			order = compare(x.at(i), y.at(i))
+		}
+	}
+	return order
+}
+
+// AppendOrdered appends bytes that sort as Compare does. None is a prefix of
+// another. They are stored on disk.
+func (b Binary) AppendOrdered(dst []byte) []byte { return b.appendOrdered(append(dst, b.rank())) }
+
+func (b Binary) appendOrdered(dst []byte) []byte {
+	switch dst = append(dst, byte(b.Type())); {
+	case b.Type() == Number:
+		return appendOrderedNumber(dst, b.Scalar())
+	case b.Type().IsScalar():
+		return append(append(dst, b.Scalar()...), 0) // which no string holds
+	}
+	s := b.items()
+	dst = binary.BigEndian.AppendUint32(dst, uint32(s.n))
+	for i := range s.n {
+		if b.Type() == Object && i%2 == 0 {
+			dst = append(append(dst, s.at(i)...), 0)
+		} else {
+			dst = Binary(s.at(i)).appendOrdered(dst)
+		}
+	}
+	return dst
+}
+
+// Contains is the operator @>.
+func (b Binary) Contains(part Binary) bool {
+	if b.Type() == Array && part.Type().IsScalar() {
+		return b.hasElement(part)
+	}
+	return b.contains(part)
+}
+
+func (b Binary) contains(part Binary) bool {
+	if b.Type() != part.Type() || b.Type().IsScalar() {
+		return compare(b, part) == 0
+	}
+	has := b.elementTest(part.Len())
+	for key, want := range part.Members() {
+		if key == nil && !has(want) {
+			return false
+		}
+		if key != nil {
+			if got := b.Field(key); got == nil || !got.contains(want) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// elementTest returns hasElement, made quick for so many calls.
+func (b Binary) elementTest(calls int) func(Binary) bool {
+	const few = 16
+	if b.Type() != Array || min(calls, b.Len()) <= few {
+		return b.hasElement
+	}
+	var key []byte
+	scalars := map[string]bool{}
+	for _, element := range b.Members() {
+		if element.Type().IsScalar() {
+			key = element.appendOrdered(key[:0])
+			scalars[string(key)] = true
+		}
+	}
+	return func(part Binary) bool {
+		if !part.Type().IsScalar() {
+			return b.hasElement(part)
+		}
+		key = part.appendOrdered(key[:0])
+		return scalars[string(key)]
+	}
+}
+
+func (b Binary) hasElement(part Binary) bool {
+	for _, element := range b.Members() {
+		if element.contains(part) {
+			return true
+		}
+	}
+	return false
+}
+
+// Has is the operator ?: whether b is the string, or has it as a key or element.
+func (b Binary) Has(s []byte) bool {
+	if b.Type() != Array {
+		return b.isString(s) || b.Field(s) != nil
+	}
+	for _, element := range b.Members() {
+		if element.isString(s) {
+			return true
+		}
+	}
+	return false
+}
+
+func (b Binary) isString(s []byte) bool { return b.Type() == String && bytes.Equal(b.Scalar(), s) }
