@@ -85,7 +85,7 @@ func (e *Editor) DropPage(number PageNumber) (*vector.Batch, error) {
 		p.read(i, nil, into)
 	}
 	rows.Rows = p.rows
-	e.batch.Delete(pageArea.key(p.table.Storage, number.row(0)))
+	deletePage(e.batch, p.table.Storage, number)
 	return rows, nil
 }
 
@@ -146,9 +146,8 @@ func (e *Editor) stringBytes() (size int) {
 // writePage stores a chunk whose last column is the row id.
 func (e *Editor) writePage(c *chunk) {
 	t := e.page.table
-	key := pageArea.key(t.Storage, e.page.number.row(0))
 	if c.rows() == 0 {
-		e.batch.Delete(key)
+		deletePage(e.batch, t.Storage, e.page.number)
 		return
 	}
 	rows := c.page.table.NewBatch()
@@ -161,5 +160,5 @@ func (e *Editor) writePage(c *chunk) {
 		gaps.Ints[position] = RowID(id).slot() - int64(position)
 	}
 	e.value = t.appendPage(e.value[:0], &vector.Encoder{Dictionaries: true}, snapshot.Stamp{Xid: snapshot.Frozen}, gaps, rows)
-	e.batch.Set(key, e.value)
+	setPage(e.batch, t.Storage, e.page.number, e.value)
 }

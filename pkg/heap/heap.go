@@ -152,6 +152,7 @@ type area byte
 
 const (
 	columnArea area = 'c' // the highest column id that was spent
+	labelArea  area = 'd' // the row id of slot zero → the page's label
 	looseArea  area = 'l' // row id → the newest version
 	pageArea   area = 'p' // the row id of slot zero → page
 )

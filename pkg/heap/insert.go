@@ -90,7 +90,8 @@ func (in *Inserter) write(asPage bool) error {
 			in.ids[i] = first + RowID(i)
 		}
 		in.value = in.table.appendPage(in.value[:0], &in.encoder, in.stamp, nil, in.rows)
-		in.add(b, pageArea, first, WholePage)
+		setPage(b, in.table.Storage, first.Page(), in.value)
+		in.addEntry(b, first, WholePage)
 	} else {
 		for i := range in.ids {
 			in.ids[i] = in.AddLoose(b, in.rows, i)
@@ -106,11 +107,11 @@ func (in *Inserter) write(asPage bool) error {
 func (in *Inserter) AddLoose(b store.Batch, rows *vector.Batch, row int) RowID {
 	in.value = in.table.appendValues(Version{Stamp: in.stamp}.appendTo(in.value[:0]), rows, row)
 	id := in.heap.newRowID(in.table.Storage, len(in.value))
-	in.add(b, looseArea, id, OneRow)
+	b.Set(looseArea.key(in.table.Storage, id), in.value)
+	in.addEntry(b, id, OneRow)
 	return id
 }
 
-func (in *Inserter) add(b store.Batch, a area, id RowID, kind WriteKind) {
-	b.Set(a.key(in.table.Storage, id), in.value)
+func (in *Inserter) addEntry(b store.Batch, id RowID, kind WriteKind) {
 	b.Set(historyKey(in.stamp, id), appendEntry(in.value[:0], in.table.Storage, kind))
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"math"
 
 	"drupe/pkg/snapshot"
 	"drupe/pkg/store"
@@ -22,11 +23,12 @@ type Scanner struct {
 	onPage bool // the chunk holds what pages is on
 	// partial is set if the chunk ended before its page number did.
 	partial bool
+	last    PageNumber // after which the scan ends
 }
 
 // NewScanner starts a scan, which stops with an error if ctx ends.
 func (h *Heap) NewScanner(ctx context.Context, t Table, bounds []Bound, view *snapshot.View) (*Scanner, error) {
-	s := &Scanner{ctx: ctx, view: view, bounds: bounds}
+	s := &Scanner{ctx: ctx, view: view, bounds: bounds, last: math.MaxUint64}
 	s.chunk.page.table = t
 	pages, loose := pageArea.all(t.Storage), looseArea.all(t.Storage)
 	var err error
@@ -40,6 +42,14 @@ func (h *Heap) NewScanner(ctx context.Context, t Table, bounds []Bound, view *sn
 	s.pages.Seek(pages.Start)
 	s.loose.Seek(loose.Start)
 	return s, nil
+}
+
+// Visit makes the scan start again, and read only one page number.
+func (s *Scanner) Visit(number PageNumber) {
+	id := s.chunk.page.table.Storage
+	s.pages.Seek(pageArea.key(id, number.row(0)))
+	s.loose.Seek(looseArea.key(id, number.row(0)))
+	s.chunk.page.number, s.last, s.onPage, s.partial = 0, number, false, false
 }
 
 // Next moves to the next chunk and returns its rows, or zero at the end.
@@ -64,6 +74,9 @@ func (s *Scanner) Next() (int, error) {
 
 // nextPage moves to the next page number that has a page or a loose row.
 func (s *Scanner) nextPage() (more bool, err error) {
+	if s.chunk.page.number >= s.last {
+		return false, nil
+	}
 	if s.onPage {
 		s.pages.Next()
 	}
@@ -74,7 +87,7 @@ func (s *Scanner) nextPage() (more bool, err error) {
 		if s.loose.Valid() {
 			p.number = rowOfKey(s.loose.Key()).Page()
 		}
-		return s.loose.Valid(), cmp.Or(s.pages.Err(), s.loose.Err())
+		return s.loose.Valid() && p.number <= s.last, cmp.Or(s.pages.Err(), s.loose.Err())
 	}
 	p.number = rowOfKey(s.pages.Key()).Page()
 	value, err := s.pages.Value()
@@ -84,7 +97,7 @@ func (s *Scanner) nextPage() (more bool, err error) {
 	if err == nil && (!s.view.Sees(p.stamp) || p.outside(s.bounds)) {
 		p.rows = 0
 	}
-	return true, err
+	return p.number <= s.last, err
 }
 
 func (s *Scanner) overlayLoose() error {

@@ -17,6 +17,9 @@ type Chore struct {
 
 	Vacuum     []heap.StorageID
 	Checkpoint bool
+
+	// Survey is the one chore with an answer. It is for Storage.Survey, and not for Do.
+	Survey *table.Descriptor
 }
 
 // Writes reports whether the chore is part of its transaction. One that is not

@@ -10,6 +10,7 @@ import (
 	"drupe/pkg/pgwire"
 	"drupe/pkg/session"
 	"drupe/pkg/session/settings"
+	"drupe/pkg/sql/stats"
 	"drupe/pkg/store"
 )
 
@@ -26,7 +27,7 @@ func (n *Node) NewSQLServer(r Reach) *pgwire.Server {
 	b := &backend{node: n, reach: r}
 	b.host = session.Host{
 		Content: n.Content, Xacts: n.Xacts, Catalog: n.Catalog, Budget: n.Budget, View: n.findView, Inject: b.inject,
-		Sessions: n.sessions, Locks: n.Locks,
+		Sessions: n.sessions, Locks: n.Locks, Statistics: new(stats.Cache),
 	}
 	return pgwire.NewServer(b, n.Log)
 }

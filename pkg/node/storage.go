@@ -5,6 +5,7 @@ import (
 	"drupe/pkg/snapshot"
 	"drupe/pkg/sql/exec"
 	"drupe/pkg/sql/expr"
+	"drupe/pkg/sql/stats"
 	"drupe/pkg/table"
 	"drupe/pkg/vector"
 	"drupe/pkg/xact"
@@ -28,6 +29,11 @@ func (s *Storage) Scan(t *table.Descriptor, columns []int, bounds []heap.Bound, 
 
 // Writer implements exec.Storage.
 func (s *Storage) Writer(t *table.Descriptor) exec.Writer { return s.access.Writer(t) }
+
+// Survey samples the node's rows of a table.
+func (s *Storage) Survey(d *table.Descriptor) (*stats.Survey, error) {
+	return stats.Take(&s.access, d, s.node.Content)
+}
 
 // View implements exec.Storage.
 func (s *Storage) View(name string) (*vector.Batch, error) {

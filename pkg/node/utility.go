@@ -7,6 +7,8 @@ import (
 	"drupe/pkg/session"
 	"drupe/pkg/session/settings"
 	"drupe/pkg/snapshot"
+	"drupe/pkg/sql/stats"
+	"drupe/pkg/table"
 	"drupe/pkg/xact"
 )
 
@@ -48,6 +50,11 @@ func (u *utility) storage(r *session.Run, s snapshot.Local) *Storage {
 
 func (u *utility) Connect(r *session.Run)       { r.Storage = u.storage(r, u.snapshot) }
 func (u *utility) ConnectLatest(r *session.Run) { r.Storage = u.storage(r, u.latest()) }
+
+func (u *utility) Survey(r *session.Run, d *table.Descriptor) ([]*stats.Survey, error) {
+	survey, err := u.storage(r, u.latest()).Survey(d)
+	return []*stats.Survey{survey}, err
+}
 
 func (u *utility) Savepoint(tx *xact.Tx)             { tx.Savepoint() }
 func (u *utility) Release(tx *xact.Tx, depth int)    { tx.Release(depth) }

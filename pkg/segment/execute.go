@@ -30,7 +30,14 @@ func (e executor) execute(r *dispatch.Request, tx *xact.Tx, view snapshot.View) 
 		if err := json.Unmarshal(r.Plan.Bytes, &chore); err != nil {
 			return err
 		}
-		return storage.Do(chore)
+		if chore.Survey == nil {
+			return storage.Do(chore)
+		}
+		survey, err := storage.Survey(chore.Survey)
+		if err != nil {
+			return err
+		}
+		return r.Write(survey.AppendTo)
 	}
 	f, _ := r.Plan.Compiled.Get().(*exec.Fragment)
 	if f == nil {

@@ -8,7 +8,7 @@ import (
 	"drupe/pkg/sql/ddl"
 	"drupe/pkg/sql/exec"
 	"drupe/pkg/sql/logical"
-	"drupe/pkg/sql/planner"
+	"drupe/pkg/sql/stats"
 	"drupe/pkg/table"
 )
 
@@ -61,7 +61,7 @@ func (d definer) BuildIndex(t *table.Descriptor, index int) error {
 }
 
 func (d definer) Run(q *logical.Query) (gaveRow bool, err error) {
-	p, err := planner.Build(q, planner.Context{Segments: d.s.transactor.Segments()})
+	p, err := d.s.build(q, 0, new([]stats.Lease))
 	if err != nil {
 		return false, err
 	}

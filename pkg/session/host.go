@@ -11,6 +11,7 @@ import (
 	"drupe/pkg/spill"
 	"drupe/pkg/sql/bind"
 	"drupe/pkg/sql/exec"
+	"drupe/pkg/sql/stats"
 	"drupe/pkg/store"
 	"drupe/pkg/table"
 	"drupe/pkg/xact"
@@ -22,8 +23,10 @@ type Host struct {
 	Xacts   *xact.Manager
 	Catalog *catalog.Catalog
 	Budget  *spill.Budget
-	View    func(name string) (*bind.ViewSource, bool)
-	Inject  func(ctx context.Context, dbid int, r fault.Request) (string, error)
+	// Statistics describes the tables as the host's Transactors see them.
+	Statistics *stats.Cache
+	View       func(name string) (*bind.ViewSource, bool)
+	Inject     func(ctx context.Context, dbid int, r fault.Request) (string, error)
 
 	Sessions *Registry
 	Locks    func(ctx context.Context) ([]lock.NodeStatus, error)
@@ -51,6 +54,9 @@ type Transactor interface {
 	BuildIndex(r *Run, d *table.Descriptor, index int) error
 	Vacuum(r *Run, tables []*table.Descriptor) error
 	Checkpoint(r *Run) error
+	// Survey samples a table, as of this moment, on each node that has rows of its
+	// own. The run need not be connected.
+	Survey(r *Run, d *table.Descriptor) ([]*stats.Survey, error)
 
 	// These three do to the whole transaction what tx's methods do to its part.
 	Savepoint(tx *xact.Tx)

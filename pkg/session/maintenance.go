@@ -123,8 +123,8 @@ func (s *Session) vacuumTargets(st *bind.Vacuum, verb string) (targets []bind.Va
 	return targets, nil
 }
 
-// vacuumTable works on a table that is locked. The planner uses no statistics,
-// so all that there is to analyze is the list of columns.
+// vacuumTable works on a table that is locked. ANALYZE covers all of its columns,
+// whichever are listed.
 func (s *Session) vacuumTable(p *portal, st *bind.Vacuum, d *table.Descriptor, columns []string) error {
 	for i, name := range columns {
 		if !slices.ContainsFunc(d.Columns, func(c table.Column) bool { return c.Name == name }) {
@@ -141,8 +141,10 @@ func (s *Session) vacuumTable(p *portal, st *bind.Vacuum, d *table.Descriptor, c
 		}
 		s.notice(pgerror.New(pgerror.SuccessfulCompletion, doing, d.Name).WithSeverity(pgerror.Info))
 	}
+	s.host.Statistics.Expire(d.Storage)
 	if !st.Vacuum {
-		return nil
+		_, _, err := s.statistics(d)
+		return err
 	}
 	if err := s.open(p); err != nil {
 		return err

@@ -60,6 +60,7 @@ func (s *Session) launch(p *portal) error {
 func (s *Session) stop(p *portal) {
 	if p.program != nil {
 		p.program.Close()
+		s.countWrites(p.planned.targets, p.program.Touched())
 		p.planned.idle, p.program, p.rows = p.program, nil, nil
 		s.tx.running--
 	}

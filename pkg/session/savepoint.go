@@ -66,6 +66,7 @@ func (s *Session) rollbackTo(depth int) {
 	}
 	s.transactor.RollbackTo(s.tx.local, depth)
 	s.settings.RollbackTo(target.settings)
+	s.recountWrites()
 	s.tx.savepoints = s.tx.savepoints[:depth+1]
 	s.releaseSnapshots()
 }

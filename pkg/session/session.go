@@ -13,6 +13,7 @@ import (
 
 	"drupe/pkg/pgerror"
 	"drupe/pkg/session/settings"
+	"drupe/pkg/sql/stats"
 	"drupe/pkg/types"
 )
 
@@ -32,6 +33,7 @@ type Session struct {
 	closed     chan struct{} // by Close
 
 	tx        transaction
+	written   stats.Writes // by the transaction
 	cache     cache
 	sequences sequences
 	prepared  map[string]*prepared
@@ -46,7 +48,7 @@ type Session struct {
 func New(ctx context.Context, host *Host, client Client, set *settings.Settings, t Transactor) *Session {
 	s := &Session{
 		host: host, client: client, settings: set, transactor: t, interrupts: interrupter{parent: ctx},
-		prepared: map[string]*prepared{}, portals: map[string]*portal{},
+		prepared: map[string]*prepared{}, portals: map[string]*portal{}, written: stats.Writes{},
 	}
 	s.id, s.closed = set.Values().SessionID, make(chan struct{})
 	s.board.Address, s.board.Start = client.Address(), now()

@@ -3,12 +3,13 @@ package session
 import (
 	"slices"
 
+	"drupe/pkg/heap"
 	"drupe/pkg/lock"
 	"drupe/pkg/sql/bind"
 	"drupe/pkg/sql/exec"
 	"drupe/pkg/sql/parse"
 	"drupe/pkg/sql/plan"
-	"drupe/pkg/sql/planner"
+	"drupe/pkg/sql/stats"
 	"drupe/pkg/table"
 	"drupe/pkg/types"
 )
@@ -25,8 +26,10 @@ type statement struct {
 type planned struct {
 	*bind.Bound
 	columns []Column
-	plan    *plan.Plan    // nil for a statement that the session runs itself
-	idle    *exec.Program // left by the last run, for the next
+	plan    *plan.Plan       // nil for a statement that the session runs itself
+	idle    *exec.Program    // left by the last run, for the next
+	leases  []stats.Lease    // of the statistics that the plan rests on
+	targets []heap.StorageID // of the tables that it writes
 
 	tables []tableUse
 	style  types.Style // its literals were read with it
@@ -41,7 +44,7 @@ type tableUse struct {
 
 // plan locks the statement's tables, and returns a plan that fits them.
 func (s *Session) plan(st *statement) (*planned, error) {
-	if st.planned != nil {
+	if st.planned != nil && s.holds(st.planned.leases) {
 		if fits, err := s.fits(st.planned); fits || err != nil {
 			return st.planned, err
 		}
@@ -58,7 +61,8 @@ func (s *Session) plan(st *statement) (*planned, error) {
 		p.Columns, _, err = s.show(inner)
 	}
 	if p.Query != nil {
-		p.plan, err = planner.Build(p.Query, planner.Context{Params: len(p.Params), Segments: s.transactor.Segments()})
+		p.plan, err = s.build(p.Query, len(p.Params), &p.leases)
+		p.targets = targetsOf(p.Query)
 	}
 	if err != nil {
 		return nil, err

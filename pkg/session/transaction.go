@@ -94,6 +94,7 @@ func (s *Session) commit() error {
 		return err
 	}
 	s.settings.Commit()
+	s.settleWrites()
 	s.tx = transaction{}
 	return nil
 }
@@ -104,6 +105,7 @@ func (s *Session) abort() {
 		s.transactor.Abort(s.tx.local, s.settings.Values())
 	}
 	s.settings.Rollback()
+	s.settleWrites()
 	s.tx = transaction{}
 }
 

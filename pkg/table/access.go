@@ -80,6 +80,17 @@ func (a *Access) Scan(d *Descriptor, columns []int, bounds []heap.Bound, lookup 
 	return s, nil
 }
 
+// Survey lists a table's page numbers, and returns a scanner of all its columns
+// with which to visit some.
+func (a *Access) Survey(d *Descriptor) ([]heap.Label, *heap.Scanner, error) {
+	labels, err := a.Heap.Labels(d.Storage, &a.View)
+	if err != nil {
+		return nil, nil, err
+	}
+	s, err := a.Heap.NewScanner(a.Ctx, d.stored(), nil, &a.View)
+	return labels, s, err
+}
+
 func (c *Column) stored() heap.Column {
 	missing := types.Null
 	if len(c.Missing) > 0 {

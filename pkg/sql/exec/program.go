@@ -36,7 +36,7 @@ func Compile(root plan.Node) *Program {
 // Start begins a run. Whether or not it fails, Close must follow. It may add to
 // env.Params.
 func (p *Program) Start(env *Env) error {
-	p.run.Env, p.run.affected, p.run.handledBytes = env, 0, 0
+	p.run.Env, p.run.affected, p.run.touched, p.run.handledBytes = env, 0, 0, 0
 	p.run.large.Open(env.Memory)
 	env.Charger = &p.run
 	if p.root == nil || env.Profile != nil {
@@ -61,6 +61,9 @@ func (p *Program) Next() (*vector.Batch, error) {
 
 // Affected returns the number of rows that the latest run wrote.
 func (p *Program) Affected() int64 { return p.run.affected }
+
+// Touched is like Affected, but also counts the rows that WITH queries wrote.
+func (p *Program) Touched() int64 { return p.run.touched }
 
 // Close ends the run, stopping whatever it started on the segments. Calling
 // it again does nothing.
@@ -100,6 +103,7 @@ type operator interface {
 type run struct {
 	*Env
 	affected     int64
+	touched      int64
 	handledBytes int // counted only until it passes retainBytes
 
 	large      spill.Account // for the values of expressions

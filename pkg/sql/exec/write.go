@@ -50,7 +50,7 @@ func (o *outcome) Next() (*vector.Batch, error) {
 		if err := o.work(); err != nil {
 			return nil, err
 		}
-		o.affected = int64(o.written)
+		o.affected, o.touched = int64(o.written), o.touched+int64(o.written)
 	}
 	switch {
 	case o.held != nil:

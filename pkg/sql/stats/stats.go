@@ -1,4 +1,8 @@
 // Package stats describes the rows of tables, for the planner.
+//
+// Nothing is stored and nothing runs in the background. When the planner asks for
+// a table that the Cache lacks, or that has changed much, each node takes a Survey
+// of a few dozen pages, and Describe combines those.
 package stats
 
 import "drupe/pkg/vector"
