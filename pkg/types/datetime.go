@@ -17,21 +17,6 @@ func checkedTimestamp(ts int64, ok bool) (int64, error) {
 	return ts, nil
 }
 
-// MakeDate returns a date; negative years are BC.
-func MakeDate(year, month, day int64) (int64, error) {
-	c := civil{year, month, day}
-	if year < 0 {
-		c.year++
-	}
-	if year == 0 || !c.exists() {
-		return 0, timeOutOfRange("date field value out of range: %d-%02d-%02d", c.year, month, day)
-	}
-	if !isValidDate(c.date()) {
-		return 0, timeOutOfRange("date out of range: %d-%02d-%02d", c.year, month, day)
-	}
-	return c.date(), nil
-}
-
 // UnixToTimestamp returns the timestamptz that many seconds after 1970 began.
 func UnixToTimestamp(seconds float64) (int64, error) {
 	switch {

@@ -107,7 +107,7 @@ func Fit(t Type, v Value, explicit bool, scratch *[]byte) (Value, error) {
 		return fitString(t, v.Bytes, explicit, scratch)
 	case Numeric:
 		precision, scale := t.precisionAndScale()
-		return fitNumeric(v, precision, scale)
+		return FitNumeric(v, precision, scale)
 	case Timestamp, Timestamptz:
 		if isFinite(v.Int) {
 			v.Int, _ = roundMicros(v.Int, int(t.Typmod())) // no timestamp is near overflow

@@ -211,8 +211,8 @@ func rescale(v Value, scale int, r rounding) (Value, error) {
 	return decimalOf(v).rescale(scale, r).checked()
 }
 
-// fitNumeric rounds v to the scale, and refuses it if it then exceeds the precision.
-func fitNumeric(v Value, precision, scale int) (Value, error) {
+// FitNumeric rounds v to the scale, and refuses it if it then exceeds the precision.
+func FitNumeric(v Value, precision, scale int) (Value, error) {
 	const field = "A field with precision %d, scale %d "
 	if isInfinite(v) {
 		return Value{}, numberOutOfRange("numeric field overflow").

@@ -1,6 +1,10 @@
 package types
 
-import "time"
+import (
+	"time"
+
+	"drupe/pkg/pgerror"
+)
 
 // Truncate is date_trunc, of a timestamp, timestamptz or interval. Only a
 // timestamptz uses the zone.
@@ -43,4 +47,24 @@ func truncateDate(date int64, u Unit) int64 {
 	_, excess := floorDiv(months, units[u].months)
 	c.day = 1
 	return c.addMonths(-excess).date()
+}
+
+// Bin is date_bin: the start of the stride, counted from the origin, that holds ts.
+func Bin(stride Duration, ts, origin int64) (int64, error) {
+	width, widthFits := mulAdd(int64(stride.Days), microsPerDay, stride.Micros)
+	elapsed, elapsedFits := sub(ts, origin)
+	switch {
+	case !isFinite(ts):
+		return ts, nil
+	case !isFinite(origin):
+		return 0, timeOutOfRange("origin out of range")
+	case stride.Months != 0:
+		return 0, pgerror.New(pgerror.FeatureNotSupported, "timestamps cannot be binned into intervals containing months or years")
+	case widthFits && width <= 0:
+		return 0, timeOutOfRange("stride must be greater than zero")
+	case !widthFits || !elapsedFits:
+		return 0, intervalOverflow()
+	}
+	_, excess := floorDiv(elapsed, width)
+	return checkedTimestamp(sub(ts, excess))
 }

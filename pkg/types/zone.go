@@ -139,10 +139,12 @@ const (
 	posixChange = `,(?:M(?:1[0-2]|0?[1-9])\.[1-5]\.[0-6]|J?\d{1,3})(?:/` + posixOffset + `)?`
 )
 
-// posixRule captures the standard offset, the summer label, the summer offset
+// posixRule captures the standard label and offset, the summer label and offset,
 // and the two changes.
-var posixRule = regexp.MustCompile(`^` + posixLabel + `(` + posixOffset + `)` +
+var posixRule = regexp.MustCompile(`^(` + posixLabel + `)(` + posixOffset + `)` +
 	`(?:(<[^>]+>|[^-+,<:\d]+)(` + posixOffset + `)?((?:` + posixChange + `){2})?)?$`)
+
+var labelMarks = strings.NewReplacer("<", "", ">", "")
 
 // posixZone returns nil if the rule is malformed.
 func posixZone(rule string) *time.Location {
@@ -150,9 +152,10 @@ func posixZone(rule string) *time.Location {
 	if match == nil {
 		return nil
 	}
-	footer := "STD" + match[1]
-	if match[2] != "" {
-		footer += "DST" + match[3] + match[4]
+	quoted := func(label string) string { return "<" + labelMarks.Replace(label) + ">" }
+	footer := quoted(match[1]) + match[2]
+	if match[3] != "" {
+		footer += quoted(match[3]) + match[4] + match[5]
 	}
 	return buildZone(rule, footer, 0)
 }
