@@ -5,6 +5,7 @@ import (
 
 	"drupe/pkg/fault"
 	"drupe/pkg/sql/bind"
+	"drupe/pkg/sql/expr"
 )
 
 // functions is the session as SQL functions see it: an expr.Session.
@@ -25,6 +26,8 @@ func (f functions) SetSetting(name, value string, local bool) (string, error) {
 func (f functions) User() string      { return f.settings.Values().User }
 func (f functions) Database() string  { return Database }
 func (f functions) BackendPID() int32 { return f.ID() }
+
+func (f functions) Random() *expr.Random { return &f.random }
 
 func (f functions) InjectFault(ctx context.Context, point, action string, hits, dbid int) (string, error) {
 	return f.host.Inject(ctx, dbid, fault.Request{Point: fault.Point(point), Type: fault.Type(action), Hits: hits})

@@ -20,12 +20,18 @@ func hexDigit(c byte) (byte, bool) {
 
 func parseBytea(text []byte, _ *Style, scratch *[]byte) (Value, error) {
 	if digits, ok := bytes.CutPrefix(text, []byte(`\x`)); ok {
-		return parseHex(digits, reuse(scratch, len(digits)/2))
+		b, err := AppendFromHex(reuse(scratch, len(digits)/2), digits)
+		return Value{Bytes: b}, err
 	}
 	if bytes.IndexByte(text, '\\') < 0 {
 		return Value{Bytes: text}, nil
 	}
-	out := reuse(scratch, len(text))
+	b, err := AppendFromEscapes(reuse(scratch, len(text)), text)
+	return Value{Bytes: b}, err
+}
+
+// AppendFromEscapes appends the bytes of text in bytea's escape format.
+func AppendFromEscapes(out, text []byte) ([]byte, error) {
 	for len(text) > 0 {
 		switch {
 		case text[0] != '\\':
@@ -35,14 +41,14 @@ func parseBytea(text []byte, _ *Style, scratch *[]byte) (Value, error) {
 		case len(text) >= 4 && text[1]-'0' < 4 && text[2]-'0' < 8 && text[3]-'0' < 8:
 			out, text = append(out, (text[1]-'0')<<6|(text[2]-'0')<<3|(text[3]-'0')), text[4:]
 		default:
-			return Value{}, pgerror.New(pgerror.InvalidTextRepresentation, "invalid input syntax for type bytea")
+			return nil, pgerror.New(pgerror.InvalidTextRepresentation, "invalid input syntax for type bytea")
 		}
 	}
-	return Value{Bytes: out}, nil
+	return out, nil
 }
 
-// parseHex allows white space between pairs of digits.
-func parseHex(text, out []byte) (Value, error) {
+// AppendFromHex appends the bytes of pairs of digits, which white space may separate.
+func AppendFromHex(out, text []byte) ([]byte, error) {
 	var high byte
 	inPair := false
 	for i, c := range text {
@@ -54,13 +60,13 @@ func parseHex(text, out []byte) (Value, error) {
 			high, inPair = digit, true
 		case inPair || c != ' ' && c != '\n' && c != '\t' && c != '\r':
 			r, _ := utf8.DecodeRune(text[i:])
-			return Value{}, badParameter(`invalid hexadecimal digit: "%c"`, r)
+			return nil, badParameter(`invalid hexadecimal digit: "%c"`, r)
 		}
 	}
 	if inPair {
-		return Value{}, badParameter("invalid hexadecimal data: odd number of digits")
+		return nil, badParameter("invalid hexadecimal data: odd number of digits")
 	}
-	return Value{Bytes: out}, nil
+	return out, nil
 }
 
 // parseUUID allows braces, and a hyphen after any group of four digits.

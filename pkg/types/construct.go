@@ -10,10 +10,10 @@ func DateOf(midnight time.Time) (int64, bool) {
 	return date, isValidDate(date)
 }
 
-// TimeOf returns a timestamp in UTC, unless it is infinite.
-func TimeOf(ts int64) (_ time.Time, finite bool) {
+// TimeOf returns a timestamp that is finite, in UTC.
+func TimeOf(ts int64) time.Time {
 	seconds, micros := floorDiv(ts, microsPerSecond)
-	return time.Unix(seconds+unixSecondsAtEpoch, micros*1000).UTC(), isFinite(ts)
+	return time.Unix(seconds+unixSecondsAtEpoch, micros*1000).UTC()
 }
 
 // TimestampAt returns the instant at which the zone's clocks show a date and a time.

@@ -83,7 +83,7 @@ func drawBatch(t *rapid.T, kinds ...types.Kind) *vector.Batch {
 
 // checkBatch compares Eval and Select on a batch with Scalar on each row.
 func checkBatch(t *rapid.T, v *Evaluator, in *vector.Batch) {
-	e, env := v.expr, &Env{Style: testStyle}
+	e, env := v.expr, &Env{Context: t.Context(), Style: testStyle}
 	var want, failures []string
 	wantRows := vector.Selection{}
 	for row := range in.Rows {

@@ -99,6 +99,7 @@ type Session interface {
 	User() string
 	Database() string
 	BackendPID() int32
+	Random() *Random
 	// Blockers returns the sessions that one is waiting for, on any node.
 	Blockers(ctx context.Context, pid int32) ([]int32, error)
 	// CancelBackend and TerminateBackend report whether there is such a session.

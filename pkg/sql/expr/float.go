@@ -2,7 +2,6 @@ package expr
 
 import (
 	"math"
-	"math/rand/v2"
 
 	"drupe/pkg/pgerror"
 	"drupe/pkg/types"
@@ -32,9 +31,6 @@ func (r *registry) declareFloats() {
 	r.function("ceiling", one, k, floatUnary(math.Ceil))
 	r.function("floor", one, k, floatUnary(math.Floor))
 	r.function("sign", one, k, floatUnary(func(x float64) float64 { return float64(bit(x > 0) - bit(x < 0)) }))
-	r.function("random", nil, k, func(*call, []types.Value) (types.Value, error) {
-		return types.Value{Float: rand.Float64()}, nil
-	}).is(Volatile)
 }
 
 // roundTo rounds x to the precision of a float kind.

@@ -1,6 +1,8 @@
 package expr
 
 import (
+	"cmp"
+
 	"drupe/pkg/types"
 	"drupe/pkg/vector"
 )
@@ -55,6 +57,9 @@ type function struct {
 	format func(e *Expr, args []string) string
 
 	aggregation *aggregation // of an aggregate
+
+	names    []string      // of the parameters, if a call may give them
+	defaults []types.Value // of the last of those
 
 	volatility Volatility
 	variadic   bool // takes one or more of its last argument
@@ -114,6 +119,14 @@ func (c *call) keep(b []byte) (types.Value, error) {
 	return types.Value{Bytes: b}, nil
 }
 
+// keepChecked is keep for bytes that may be too many, or may come with an error.
+func (c *call) keepChecked(b []byte, err error) (types.Value, error) {
+	if err = cmp.Or(err, checkLength(int64(len(b)))); err != nil {
+		return types.Null, err
+	}
+	return c.keep(b)
+}
+
 type memo[T any] struct {
 	text  string
 	value T
@@ -160,9 +173,21 @@ func newRegistry() *registry {
 	r.declareIntegers()
 	r.declareNumerics()
 	r.declareFloats()
+	r.declareMaths()
+	r.declareTrigonometry()
+	r.declareRandom()
 	r.declareText()
+	r.declareRewrites()
+	r.declareQuoting()
+	r.declareBytea()
+	r.declareEncodings()
 	r.declarePatterns()
+	r.declareRegexps()
+	r.declareFormatting()
+	r.declareSizes()
 	r.declareTimes()
+	r.declareConstructors()
+	r.declarePeriods()
 	r.declareTimesOfDay()
 	r.declareChar()
 	r.declareSystem()

@@ -85,7 +85,7 @@ func (r *registry) declareIntegers() {
 		r.operator("<<", shift, k, intBinary(func(x, y int64) (int64, int64) { return wrap(k, x<<(y&counts)), 0 }))
 		r.operator(">>", shift, k, intBinary(func(x, y int64) (int64, int64) { return x >> (y & counts), 0 }))
 
-		abs := intUnary(func(x int64) (int64, int64) { return multiply(x, x>>63|1) })
+		abs := intUnary(absolute)
 		r.operator("+", one, k, identity)
 		r.operator("-", one, k, intUnary(func(x int64) (int64, int64) { return subtract(0, x) }))
 		r.operator("~", one, k, intUnary(func(x int64) (int64, int64) { return ^x, 0 }))

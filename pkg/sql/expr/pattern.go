@@ -3,11 +3,7 @@ package expr
 import (
 	"bytes"
 	"context"
-	"errors"
-	"regexp"
-	resyntax "regexp/syntax"
 	"slices"
-	"strings"
 
 	"drupe/pkg/pgerror"
 	"drupe/pkg/types"
@@ -31,7 +27,12 @@ func (r *registry) declarePatterns() {
 		}
 	}
 	r.function("like_escape", signature{types.Text, types.Text}, types.Text, likeEscape)
-	r.function("substring", signature{types.Text, types.Text}, types.Text, regexpSubstring)
+	r.function("like_escape", signature{types.Bytea, types.Bytea}, types.Bytea, likeEscape)
+	hasPrefix := func(_ *call, a []types.Value) (types.Value, error) {
+		return types.BoolValue(bytes.HasPrefix(a[0].Bytes, a[1].Bytes)), nil
+	}
+	r.function("starts_with", signature{types.Text, types.Text}, types.Bool, hasPrefix)
+	r.operator("^@", signature{types.Text, types.Text}, types.Bool, hasPrefix)
 }
 
 func matches(match matcher, want bool) body {
@@ -133,12 +134,19 @@ func containsInOrder(s []byte, pieces [][]byte) bool {
 	return true
 }
 
+func checkEscape(c *call, escape []byte) error {
+	if c.count(escape) > 1 {
+		return pgerror.New(pgerror.InvalidEscapeSequence, "invalid escape string").
+			WithHint("Escape string must be empty or one character.")
+	}
+	return nil
+}
+
 // likeEscape rewrites a pattern so that its escape character is the backslash.
 func likeEscape(c *call, a []types.Value) (types.Value, error) {
 	pattern, escape := a[0].Bytes, a[1].Bytes
-	if c.count(escape) > 1 {
-		return types.Null, pgerror.New(pgerror.InvalidEscapeSequence, "invalid escape string").
-			WithHint("Escape string must be empty or one character.")
+	if err := checkEscape(c, escape); err != nil {
+		return types.Null, err
 	}
 	out, escaped := c.buf[:0], false
 	for len(pattern) > 0 {
@@ -155,50 +163,5 @@ func likeEscape(c *call, a []types.Value) (types.Value, error) {
 		}
 		pattern = rest
 	}
-	return c.keep(out)
-}
-
-// goEscapes respells the escapes that mean something else to Go.
-var goEscapes = strings.NewReplacer(`\\`, `\\`, `\y`, `\b`, `\Y`, `\B`, `\b`, `\x08`, `\B`, `\\`, `\Z`, `\z`)
-
-func compileRegexp(flags, pattern string) (*regexp.Regexp, error) {
-	re, err := regexp.Compile("(?s" + flags + ")" + goEscapes.Replace(pattern))
-	if e, ok := errors.AsType[*resyntax.Error](err); ok {
-		switch e.Code {
-		case resyntax.ErrInvalidEscape, resyntax.ErrInvalidPerlOp, resyntax.ErrInvalidNamedCapture:
-			// These are back references, look-arounds and the like.
-			return nil, pgerror.Unsupported("%s in a regular expression", e.Expr)
-		default:
-			return nil, pgerror.New(pgerror.InvalidRegularExpression, "invalid regular expression: %s", e.Code)
-		}
-	}
-	return re, err
-}
-
-func regexpMatcher(flags string) matcher {
-	return func(c *call, s, pattern []byte) (bool, error) {
-		re, err := remember(c, pattern, func(pattern string) (*regexp.Regexp, error) { return compileRegexp(flags, pattern) })
-		return err == nil && re.Match(s), err
-	}
-}
-
-var lazyQuantifier = regexp.MustCompile(`(^|[^\\(])[*+?}]\?`)
-
-// regexpSubstring returns the first group of the first match, or all of it.
-func regexpSubstring(c *call, a []types.Value) (types.Value, error) {
-	re, err := remember(c, a[1].Bytes, func(pattern string) (*regexp.Regexp, error) {
-		re, err := compileRegexp("", pattern)
-		if err == nil && !lazyQuantifier.MatchString(pattern) {
-			re.Longest() // as POSIX chooses among alternatives
-		}
-		return re, err
-	})
-	if err != nil {
-		return types.Null, err
-	}
-	at, group := re.FindSubmatchIndex(a[0].Bytes), 2*min(re.NumSubexp(), 1)
-	if at == nil || at[group] < 0 {
-		return types.Null, nil
-	}
-	return bytesValue(a[0].Bytes[at[group]:at[group+1]])
+	return c.keepChecked(out, nil)
 }

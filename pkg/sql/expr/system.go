@@ -38,6 +38,10 @@ func (r *registry) declareSystem() {
 
 	r.function("gen_random_uuid", nil, types.UUID, randomUUID).is(Volatile)
 	r.function("pg_sleep", signature{types.Float8}, types.Void, sleep).is(Volatile)
+	r.function("pg_sleep_for", signature{types.Interval}, types.Void, sleepFor).is(Volatile)
+	r.function("pg_sleep_until", signature{types.Timestamptz}, types.Void, sleepUntil).is(Volatile)
+	r.function("num_nulls", signature{anyKind}, integer, countNulls(true)).onNulls().variadic = true
+	r.function("num_nonnulls", signature{anyKind}, integer, countNulls(false)).onNulls().variadic = true
 	r.function("pg_typeof", signature{anyKind}, text, typeOf).onNulls()
 	r.function("format_type", signature{types.Oid, integer}, text, formatType).onNulls()
 
@@ -57,6 +61,28 @@ func randomUUID(c *call, _ []types.Value) (types.Value, error) {
 	id[6], id[8] = id[6]&0x0f|0x40, id[8]&0x3f|0x80 // version 4, variant 1
 	c.buf = id
 	return types.Value{Bytes: id}, err
+}
+
+func countNulls(null bool) body {
+	return func(_ *call, a []types.Value) (count types.Value, _ error) {
+		for _, x := range a {
+			count.Int += int64(bit(x.Null == null))
+		}
+		return count, nil
+	}
+}
+
+func sleepFor(c *call, a []types.Value) (types.Value, error) {
+	end, err := types.AddInterval(types.TimeValue(time.Now()).Int, types.DurationOf(a[0]), c.env.Style.Zone)
+	if a[0] = types.IntValue(end); err != nil {
+		return types.Null, err
+	}
+	return sleepUntil(c, a)
+}
+
+func sleepUntil(c *call, a []types.Value) (types.Value, error) {
+	a[0].Float = (float64(a[0].Int) - float64(types.TimeValue(time.Now()).Int)) / 1e6
+	return sleep(c, a)
 }
 
 func sleep(c *call, a []types.Value) (types.Value, error) {

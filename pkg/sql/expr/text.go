@@ -22,6 +22,9 @@ func (r *registry) declareText() {
 		r.operator("||", signature{k, k}, k, join)
 		r.function("length", signature{k}, integer, length)
 		r.function("octet_length", signature{k}, integer, octetLength).with(octetLengthKernel)
+		r.function("bit_length", signature{k}, integer, func(_ *call, a []types.Value) (types.Value, error) {
+			return checkedInt(integer, 8*int64(len(a[0].Bytes)), 0)
+		})
 		r.function("position", signature{k, k}, integer, position)
 		r.function("md5", signature{k}, text, md5Hex)
 		for _, name := range []string{"substr", "substring"} {
@@ -31,17 +34,16 @@ func (r *registry) declareText() {
 	}
 	r.operator("||", signature{text, anyNonArray}, text, join)
 	r.operator("||", signature{anyNonArray, text}, text, join)
-	r.function("concat", signature{anyKind}, text, concat).onNulls().is(Stable).variadic = true
 	r.function("char_length", one, integer, length)
 	r.function("character_length", one, integer, length)
 	r.function("octet_length", signature{types.Bpchar}, integer, octetLength).with(octetLengthKernel)
 	r.function("strpos", two, integer, position)
 	r.function("lower", one, text, changeCase('A'))
 	r.function("upper", one, text, changeCase('a'))
-	for _, args := range []signature{one, two} {
-		r.function("btrim", args, text, trim(bytes.Trim))
-		r.function("ltrim", args, text, trim(bytes.TrimLeft))
-		r.function("rtrim", args, text, trim(bytes.TrimRight))
+	for _, args := range []signature{one, two, {bytea, bytea}} {
+		r.function("btrim", args, args[0], trim(true, true))
+		r.function("ltrim", args, args[0], trim(true, false))
+		r.function("rtrim", args, args[0], trim(false, true))
 	}
 	for _, args := range []signature{{text, integer}, {text, integer, text}} {
 		r.function("lpad", args, text, pad(true))
@@ -94,19 +96,6 @@ func join(c *call, a []types.Value) (types.Value, error) {
 	return c.keep(append(append(c.buf[:0], a[0].Bytes...), a[1].Bytes...))
 }
 
-func concat(c *call, args []types.Value) (types.Value, error) {
-	out := c.buf[:0]
-	for i, x := range args {
-		if !x.Null {
-			out = types.Append(out, c.kind(i), x, &c.env.Style)
-		}
-		if err := checkLength(int64(len(out))); err != nil {
-			return types.Null, err
-		}
-	}
-	return c.keep(out)
-}
-
 func length(c *call, a []types.Value) (types.Value, error) {
 	return types.IntValue(c.count(a[0].Bytes)), nil
 }
@@ -135,11 +124,15 @@ func md5Hex(c *call, a []types.Value) (types.Value, error) {
 	return c.keep(hex.AppendEncode(c.buf[:0], sum[:]))
 }
 
+func errNegativeSubstring() error {
+	return pgerror.New(pgerror.SubstringError, "negative substring length not allowed")
+}
+
 func substring(c *call, a []types.Value) (types.Value, error) {
 	s, skipped := a[0].Bytes, a[1].Int-1
 	if len(a) == 3 {
 		if a[2].Int < 0 {
-			return types.Null, pgerror.New(pgerror.SubstringError, "negative substring length not allowed")
+			return types.Null, errNegativeSubstring()
 		}
 		s, _ = c.cut(s, skipped+a[2].Int)
 	}
@@ -179,16 +172,6 @@ func appendCase(dst, s []byte, from byte) []byte {
 func changeCase(from byte) body {
 	return func(c *call, a []types.Value) (types.Value, error) {
 		return c.keep(appendCase(c.buf[:0], a[0].Bytes, from))
-	}
-}
-
-func trim(f func(s []byte, set string) []byte) body {
-	return func(c *call, a []types.Value) (types.Value, error) {
-		if len(a) == 1 {
-			return bytesValue(f(a[0].Bytes, " "))
-		}
-		set, err := remember(c, a[1].Bytes, func(set string) (string, error) { return set, nil })
-		return types.Value{Bytes: f(a[0].Bytes, set)}, err
 	}
 }
 

@@ -50,9 +50,6 @@ func (r *registry) declareTimes() {
 		r.function("timezone", signature{zone, timestamptz}, timestamp, atTimeZone(types.ToLocal))
 		r.function("timezone", signature{zone, timestamp}, timestamptz, atTimeZone(types.FromLocal))
 	}
-	r.function("make_date", signature{integer, integer, integer}, date, func(_ *call, a []types.Value) (types.Value, error) {
-		return intResult(types.MakeDate(a[0].Int, a[1].Int, a[2].Int))
-	})
 	r.function("to_timestamp", signature{types.Float8}, timestamptz, func(_ *call, a []types.Value) (types.Value, error) {
 		return intResult(types.UnixToTimestamp(a[0].Float))
 	})
@@ -129,17 +126,22 @@ func datePartOfDate(c *call, a []types.Value) (_ types.Value, err error) {
 
 func atTimeZone(convert func(int64, *time.Location) (int64, error)) body {
 	return func(c *call, a []types.Value) (types.Value, error) {
-		zone, err := remember(c, a[0].Bytes, func(name string) (*time.Location, error) {
-			if c.kind(0) == types.Interval {
-				return offsetZone(a[0])
-			}
-			return types.ZoneNamed(name)
-		})
+		zone, err := c.zoneArgument(a[0])
 		if err != nil {
 			return types.Null, err
 		}
 		return intResult(convert(a[1].Int, zone))
 	}
+}
+
+// zoneArgument reads the first argument, a name or an interval, as a zone.
+func (c *call) zoneArgument(x types.Value) (*time.Location, error) {
+	return remember(c, x.Bytes, func(name string) (*time.Location, error) {
+		if c.kind(0) == types.Interval {
+			return offsetZone(x)
+		}
+		return types.ZoneNamed(name)
+	})
 }
 
 func offsetZone(interval types.Value) (*time.Location, error) {

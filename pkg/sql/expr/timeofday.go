@@ -1,8 +1,6 @@
 package expr
 
 import (
-	"time"
-
 	"drupe/pkg/types"
 )
 
@@ -36,8 +34,8 @@ func (r *registry) declareTimesOfDay() {
 		return intResult(types.DateAtTime(a[0].Int, a[1].Int))
 	})
 	for _, k := range []types.Kind{clock, zoned} {
-		r.commutative("+", k, interval, k, Immutable, turnClock(1))
-		r.operator("-", signature{k, interval}, k, turnClock(-1))
+		r.commutative("+", k, interval, k, Immutable, turnClock(k, 1))
+		r.operator("-", signature{k, interval}, k, turnClock(k, -1))
 		r.function("extract", signature{text, k}, types.Numeric, byUnit(k, types.Extract))
 		r.function("date_part", signature{text, k}, types.Float8, byUnit(k, types.DatePart))
 	}
@@ -54,10 +52,10 @@ func timeOfDay(c *call, a []types.Value) (types.Value, error) {
 }
 
 // turnClock adds an interval's time, times a sign, to a time or a timetz.
-func turnClock(sign int64) body {
-	return func(c *call, a []types.Value) (types.Value, error) {
+func turnClock(k types.Kind, sign int64) body {
+	return func(_ *call, a []types.Value) (types.Value, error) {
 		by := sign * types.AddToTime(0, types.DurationOf(a[1]).Micros)
-		if c.expr.Type.Kind == types.Time {
+		if k == types.Time {
 			return types.IntValue(types.AddToTime(a[0].Int, by)), nil
 		}
 		micros, offset := types.SplitZonedTime(a[0].Int)
@@ -66,7 +64,9 @@ func turnClock(sign int64) body {
 }
 
 func timeInZone(c *call, a []types.Value) (types.Value, error) {
-	return atTimeZone(func(timetz int64, zone *time.Location) (int64, error) {
-		return types.TimeInZone(timetz, c.env.Style.Now, zone)
-	})(c, a)
+	zone, err := c.zoneArgument(a[0])
+	if err != nil {
+		return types.Null, err
+	}
+	return intResult(types.TimeInZone(a[1].Int, c.env.Style.Now, zone))
 }

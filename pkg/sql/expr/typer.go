@@ -95,6 +95,9 @@ func guessOperands(ids []FuncID, given signature) signature {
 func (t *Typer) Function(name string, args ...*Expr) (*Expr, error) {
 	id, err := resolveFunction(asFunction, name, signatureOf(args))
 	if err != nil {
+		if completed := arrange(name, args, nil); len(completed) > len(args) {
+			return t.NamedFunction(name, args, nil)
+		}
 		return nil, err
 	}
 	return t.apply(id, args)
@@ -110,31 +113,12 @@ func resolveFunction(s syntax, name string, given signature) (FuncID, error) {
 		names[i] = k.String()
 	}
 	written := name + "(" + strings.Join(names, ", ") + ")"
-	switch {
-	case len(best) > 1:
+	if len(best) > 1 {
 		return 0, pgerror.New(pgerror.AmbiguousFunction, "function %s is not unique", written).
 			WithHint("Could not choose a best candidate function. " + addCastsHint)
-	case slices.Contains(missingFunctions, name), strings.HasPrefix(name, "jsonb_path_"):
-		return 0, pgerror.Unsupported("function %s", written)
-	default:
-		return 0, pgerror.New(pgerror.UndefinedFunction, "function %s does not exist", written).
-			WithHint("No function matches the given name and argument types. " + addCastsHint)
 	}
+	return 0, noSuchFunction(name, written)
 }
-
-// missingFunctions are well-known functions of PostgreSQL that Drupe lacks.
-var missingFunctions = strings.Fields(`
-	json_populate_record json_populate_recordset jsonb_populate_record jsonb_populate_recordset jsonb_set_lax
-	acos age asin atan atan2 bit_and bit_or cbrt concat_ws
-	convert_from convert_to corr cos currval date_bin decode degrees dense_rank div encode every exp
-	factorial format gcd initcap isfinite
-	justify_days justify_hours justify_interval lag lastval lcm lead ln log log10 make_interval
-	make_timestamp make_timestamptz mode nextval overlay percentile_cont percentile_disc
-	pg_relation_size pg_size_pretty pi quote_ident
-	quote_literal radians rank regexp_match regexp_matches regexp_replace regexp_split_to_array
-	reverse row_number setseed setval sha256 similar_to_escape sin starts_with stddev
-	stddev_pop stddev_samp string_agg tan to_char to_date to_hex
-	to_number to_timestamp translate txid_current var_pop var_samp variance width_bucket`)
 
 // apply casts args to what a function takes, and calls it.
 func (t *Typer) apply(id FuncID, args []*Expr) (_ *Expr, err error) {

@@ -145,8 +145,14 @@ var fields = func() (all []field) {
 // isNumeric reports whether the field's text is digits.
 func (f *field) isNumeric() bool { return f.words == nil && (f.value != nil || f.slot == zoneMinutes) }
 
-// Date is a parsed template for dates, times and intervals.
-type Date []datePart
+// Date is a parsed template for dates, times and intervals. It serves one
+// goroutine at a time.
+type Date struct {
+	parts  dateParts
+	moment Moment // the one being written, which would otherwise be allocated
+}
+
+type dateParts []datePart
 
 // datePart is a field or one literal character.
 type datePart struct {
@@ -159,7 +165,8 @@ type datePart struct {
 }
 
 // ParseDate parses a template.
-func ParseDate(template string) (d Date, err error) {
+func ParseDate(template string) (*Date, error) {
+	var d dateParts
 	if err := checkLength(template); err != nil {
 		return nil, err
 	}
@@ -179,7 +186,7 @@ func ParseDate(template string) (d Date, err error) {
 		}
 		template = rest
 	}
-	return d, nil
+	return &Date{parts: d}, nil
 }
 
 var capitalised = map[string]string{"MONTH": "Month", "MON": "Mon", "DAY": "Day", "DY": "Dy"}

@@ -34,7 +34,7 @@ func isSeparator(c byte) bool {
 }
 
 // scan reads until the text or the template ends.
-func (d Date) scan(text []byte) (r reading, err error) {
+func (d dateParts) scan(text []byte) (r reading, err error) {
 	r.in = text
 	for i := 0; i < len(d) && len(r.in) > 0; i++ {
 		p := &d[i]
@@ -69,7 +69,7 @@ func (d Date) scan(text []byte) (r reading, err error) {
 
 // endsNumber reports whether the number of part i may take all the digits that
 // there are, rather than a fixed count.
-func (d Date) endsNumber(i int) bool {
+func (d dateParts) endsNumber(i int) bool {
 	switch {
 	case d[i].fill || d[i].ordinal != "" || i == len(d)-1:
 		return true

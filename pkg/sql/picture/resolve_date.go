@@ -8,7 +8,7 @@ import (
 )
 
 // ReadDate is to_date.
-func (d Date) ReadDate(text []byte) (int64, error) {
+func (d *Date) ReadDate(text []byte) (int64, error) {
 	m, _, err := d.read(text)
 	if err != nil {
 		return 0, err
@@ -21,7 +21,7 @@ func (d Date) ReadDate(text []byte) (int64, error) {
 }
 
 // ReadTimestamp is to_timestamp. The zone serves unless the text has an offset.
-func (d Date) ReadTimestamp(text []byte, zone *time.Location) (int64, error) {
+func (d *Date) ReadTimestamp(text []byte, zone *time.Location) (int64, error) {
 	m, r, err := d.read(text)
 	if err != nil {
 		return 0, err
@@ -37,8 +37,8 @@ func (d Date) ReadTimestamp(text []byte, zone *time.Location) (int64, error) {
 	return types.TimestampAt(date, int64((m.hour*3600+m.minute*60+m.second)*1e6+m.micro), zone)
 }
 
-func (d Date) read(text []byte) (Moment, reading, error) {
-	r, err := d.scan(text)
+func (d *Date) read(text []byte) (Moment, reading, error) {
+	r, err := d.parts.scan(text)
 	m := Moment{month: 1, day: 1}
 	if err == nil {
 		err = r.setClock(&m)

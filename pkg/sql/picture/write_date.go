@@ -6,10 +6,12 @@ import (
 	"drupe/pkg/pgerror"
 )
 
-// Append appends m as the template shows it.
-func (d Date) Append(dst []byte, m *Moment) ([]byte, error) {
-	for i := range d {
-		switch p := &d[i]; {
+// Append appends a moment as the template shows it.
+func (d *Date) Append(dst []byte, moment Moment) ([]byte, error) {
+	d.moment = moment
+	m := &d.moment
+	for i := range d.parts {
+		switch p := &d.parts[i]; {
 		case p.field == nil:
 			dst = append(dst, p.spelled...)
 		case p.needsDate && m.interval:
