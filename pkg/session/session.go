@@ -13,6 +13,7 @@ import (
 
 	"drupe/pkg/pgerror"
 	"drupe/pkg/session/settings"
+	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/stats"
 	"drupe/pkg/types"
 )
@@ -36,6 +37,7 @@ type Session struct {
 	written   stats.Writes // by the transaction
 	cache     cache
 	sequences sequences
+	random    expr.Random
 	prepared  map[string]*prepared
 	portals   map[string]*portal
 	// current is the portal that runs in the interrupter's context, or nil.

@@ -47,6 +47,7 @@ type signature []types.Kind
 // function is an entry in the table of functions, operators and casts.
 type function struct {
 	name   string
+	topic  string
 	syntax syntax
 	args   signature
 	result types.Kind
@@ -167,39 +168,30 @@ func init() { builtins = newRegistry() }
 
 func newRegistry() *registry {
 	r := &registry{overloads: map[overloadKey][]FuncID{}, casts: map[[2]types.Kind]FuncID{}, quantified: map[quantifiedKey]FuncID{}}
-	r.declareCasts()
-	r.declarePredicates()
-	r.declareAggregates()
-	r.declareIntegers()
-	r.declareNumerics()
-	r.declareFloats()
-	r.declareMaths()
-	r.declareTrigonometry()
-	r.declareRandom()
-	r.declareText()
-	r.declareRewrites()
-	r.declareQuoting()
-	r.declareBytea()
-	r.declareEncodings()
-	r.declarePatterns()
-	r.declareRegexps()
-	r.declareFormatting()
-	r.declareSizes()
-	r.declareTimes()
-	r.declareConstructors()
-	r.declarePeriods()
-	r.declareTimesOfDay()
-	r.declareChar()
-	r.declareSystem()
-	r.declareArrays()
-	r.declareRecords()
-	r.declareJSON()
-	r.declareSeries()
-	r.declareRegclass()
-	r.declareBackends()
-	r.declareSequences()
+	r.declare("Casts", r.declareCasts)
+	r.declare("Comparisons", r.declarePredicates)
+	r.declare("Aggregates and windows", r.declareAggregates)
+	r.declare("Numbers", r.declareIntegers, r.declareNumerics, r.declareFloats, r.declareMaths, r.declareTrigonometry, r.declareRandom)
+	r.declare("Text and bytea", r.declareText, r.declareRewrites, r.declareQuoting, r.declareBytea, r.declareEncodings, r.declareChar)
+	r.declare("Patterns", r.declarePatterns, r.declareRegexps)
+	r.declare("Formatting", r.declareFormatting, r.declareSizes)
+	r.declare("Dates and times", r.declareTimes, r.declareConstructors, r.declarePeriods, r.declareTimesOfDay)
+	r.declare("Arrays and series", r.declareArrays, r.declareRecords, r.declareSeries)
+	r.declare("JSON", r.declareJSON)
+	r.declare("The system", r.declareSystem, r.declareRegclass, r.declareBackends, r.declareSequences)
 	r.derive()
 	return r
+}
+
+// declare adds the entries of one topic of the manual.
+func (r *registry) declare(topic string, groups ...func()) {
+	first := len(r.entries)
+	for _, group := range groups {
+		group()
+	}
+	for _, f := range r.entries[first:] {
+		f.topic = topic
+	}
 }
 
 func (r *registry) add(s syntax, name string, args signature, result types.Kind, b body) *function {

@@ -23,9 +23,13 @@ const (
 	anyCompatibleArray
 )
 
-var pseudoNames = map[types.Kind]string{
-	anyKind: `"any"`, anyElement: "anyelement", anyNonArray: "anynonarray", anyArray: "anyarray",
-	anyCompatible: "anycompatible", anyCompatibleArray: "anycompatiblearray",
+var pseudoTypes = map[types.Kind]TypeRef{
+	anyKind:            {2276, `"any"`},
+	anyElement:         {2283, "anyelement"},
+	anyNonArray:        {2776, "anynonarray"},
+	anyArray:           {2277, "anyarray"},
+	anyCompatible:      {5077, "anycompatible"},
+	anyCompatibleArray: {5078, "anycompatiblearray"},
 }
 
 func isPolymorphic(k types.Kind) bool { return k > anyKind }
