@@ -1,7 +1,7 @@
 package bind
 
 import (
-	"cmp"
+	"slices"
 	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
@@ -15,10 +15,7 @@ import (
 // extract(year FROM d) into plain ones.
 func (s *scope) call(n *pg.FuncCall) (*expr.Expr, error) {
 	name, err := builtinName(n.Funcname, n.Location)
-	if err := cmp.Or(err, refuse(
-		feature{n.FuncVariadic, "VARIADIC", n.Location},
-		feature{name == "overlaps", "OVERLAPS", n.Location},
-	)); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	var e *expr.Expr
@@ -35,7 +32,7 @@ func (s *scope) call(n *pg.FuncCall) (*expr.Expr, error) {
 	case expr.IsSetFunction(name):
 		e, err = s.setFunction(name, n)
 	default:
-		e, err = s.apply(n.Location, n.Args, func(args ...*expr.Expr) (*expr.Expr, error) { return s.function(name, args) })
+		e, err = s.scalarFunction(name, n)
 	}
 	if err != nil {
 		return nil, err
@@ -66,6 +63,44 @@ func aggregateSyntax(name string, n *pg.FuncCall) string {
 		return ""
 	}
 }
+
+func (s *scope) scalarFunction(name string, n *pg.FuncCall) (*expr.Expr, error) {
+	nodes, names, err := namedArguments(n.Args)
+	if err != nil {
+		return nil, err
+	}
+	return s.apply(n.Location, nodes, func(args ...*expr.Expr) (*expr.Expr, error) {
+		switch {
+		case names != nil:
+			return s.typer.NamedFunction(name, args, names)
+		case n.FuncVariadic:
+			return s.typer.Variadic(name, args...)
+		default:
+			return s.function(name, args)
+		}
+	})
+}
+
+// namedArguments takes the names off the last arguments of a call.
+func namedArguments(args []*pg.Node) (values []*pg.Node, names []string, _ error) {
+	values = slices.Clone(args)
+	for i, arg := range args {
+		switch named := arg.GetNamedArgExpr(); {
+		case named == nil && names != nil:
+			return nil, nil, errorAt(location(arg), pgerror.SyntaxError, "positional argument cannot follow named argument")
+		case named == nil:
+		case slices.Contains(names, named.Name):
+			return nil, nil, errorAt(named.Location, pgerror.SyntaxError, `argument name "%s" used more than once`, named.Name)
+		case len(names) == maxNamedArguments:
+			return nil, nil, errorAt(named.Location, pgerror.TooManyArguments, "cannot pass more than %d arguments to a function", maxNamedArguments)
+		default:
+			values[i], names = named.Arg, append(names, named.Name)
+		}
+	}
+	return values, names, nil
+}
+
+const maxNamedArguments = 100
 
 // function also takes the name of a type, as in date(t), for a cast.
 func (b *binder) function(name string, args []*expr.Expr) (*expr.Expr, error) {

@@ -51,6 +51,8 @@ func (s *scope) expr(node *pg.Node) (*expr.Expr, error) {
 		return s.cast(n.TypeCast)
 	case *pg.Node_AArrayExpr:
 		return s.array(n.AArrayExpr, types.Type{})
+	case *pg.Node_AIndirection:
+		return s.indirection(n.AIndirection.Arg, n.AIndirection.Indirection)
 	case *pg.Node_CaseExpr:
 		return s.within("CASE").caseExpr(n.CaseExpr)
 	case *pg.Node_CoalesceExpr:

@@ -11,6 +11,7 @@ import (
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/logical"
+	"drupe/pkg/table"
 	"drupe/pkg/types"
 )
 
@@ -140,6 +141,8 @@ func (s *scope) tableFunction(n *pg.Node, definitions []*pg.Node) (f tableFuncti
 	}
 	clear(s.callKinds)
 	switch {
+	case f.set != nil && f.set.NeedsColumns():
+		return f, s.defineColumns(&f, definitions, n)
 	case len(definitions) == 0:
 		return f, nil
 	case len(f.values) > 1:
@@ -147,4 +150,29 @@ func (s *scope) tableFunction(n *pg.Node, definitions []*pg.Node) (f tableFuncti
 	default:
 		return f, errorAt(location(definitions[0]), pgerror.SyntaxError, `a column definition list is only allowed for functions returning "record"`)
 	}
+}
+
+// defineColumns gives a function that returns any record its columns.
+func (b *binder) defineColumns(f *tableFunction, definitions []*pg.Node, call *pg.Node) error {
+	if len(definitions) == 0 {
+		return errorAt(location(call), pgerror.SyntaxError, `a column definition list is required for functions returning "record"`)
+	}
+	if len(definitions) > maxColumns {
+		return errorAt(location(definitions[0]), pgerror.TooManyColumns, "column definition lists can have at most %d entries", maxColumns)
+	}
+	columns := make([]types.Field, len(definitions))
+	for i, definition := range definitions {
+		n := definition.GetColumnDef()
+		t, err := namedType(n.TypeName)
+		if err := cmp.Or(err, checkColumnType(table.Column{Name: n.Colname, Type: t}, n)); err != nil {
+			return err
+		}
+		if slices.Contains(f.names, n.Colname) {
+			return pgerror.New(pgerror.DuplicateColumn, `column name "%s" specified more than once`, n.Colname)
+		}
+		columns[i], f.names = types.Field{Name: n.Colname, Type: t}, append(f.names, n.Colname)
+	}
+	*f.set = f.set.WithColumns(columns)
+	f.values = exprsOf(b.newColumns(f.set.Columns))
+	return nil
 }

@@ -1,6 +1,10 @@
 package bind
 
-import pg "github.com/pganalyze/pg_query_go/v6"
+import (
+	"slices"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+)
 
 const unnamedColumn = "?column?"
 
@@ -25,6 +29,13 @@ func (b *binder) suggestName(node *pg.Node) (name string, firm bool) {
 			return lastWord(fields[:len(fields)-1]), true
 		}
 		return lastWord(n.ColumnRef.Fields), true
+	case *pg.Node_AIndirection:
+		for _, step := range slices.Backward(n.AIndirection.Indirection) {
+			if name := step.GetString_(); name != nil {
+				return name.Sval, true
+			}
+		}
+		return b.suggestName(n.AIndirection.Arg)
 	case *pg.Node_FuncCall:
 		return lastWord(n.FuncCall.Funcname), true
 	case *pg.Node_CoalesceExpr:

@@ -141,7 +141,7 @@ func checkCollation(c *pg.CollateClause, k types.Kind) error {
 		return errorAt(c.Location, pgerror.DatatypeMismatch, "collations are not supported by type %s", k)
 	}
 	name, err := builtinName(c.Collname, c.Location)
-	if err == nil && name != "C" {
+	if err == nil && !slices.Contains([]string{"C", "POSIX", "default", "ucs_basic"}, name) {
 		return unsupported(c.Location, `collation "%s"`, name).WithHint(`Text sorts bytewise, as with COLLATE "C".`)
 	}
 	return err

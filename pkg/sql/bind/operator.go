@@ -12,7 +12,7 @@ import (
 func (s *scope) operation(n *pg.A_Expr) (*expr.Expr, error) {
 	operands := []*pg.Node{n.Lexpr, n.Rexpr}
 	switch n.Kind {
-	case pg.A_Expr_Kind_AEXPR_OP, pg.A_Expr_Kind_AEXPR_LIKE, pg.A_Expr_Kind_AEXPR_ILIKE:
+	case pg.A_Expr_Kind_AEXPR_OP, pg.A_Expr_Kind_AEXPR_LIKE, pg.A_Expr_Kind_AEXPR_ILIKE, pg.A_Expr_Kind_AEXPR_SIMILAR:
 		name, err := builtinName(n.Name, n.Location)
 		if err != nil {
 			return nil, err
@@ -50,7 +50,7 @@ func (s *scope) operation(n *pg.A_Expr) (*expr.Expr, error) {
 	case pg.A_Expr_Kind_AEXPR_OP_ALL:
 		return s.quantified(n, expr.All)
 	default:
-		return nil, unsupported(n.Location, "SIMILAR TO")
+		return nil, unsupported(n.Location, "this kind of operator")
 	}
 }
 

@@ -120,12 +120,15 @@ func (s *selection) selectList(items []*pg.Node) error {
 }
 
 // expands reports whether an item of a list ends in a star.
-func expands(n *pg.Node) bool { return isStar(n.GetColumnRef()) }
+func expands(n *pg.Node) bool { return isStar(n.GetColumnRef()) || endsInStar(n.GetAIndirection()) }
 
 // listItem binds an item of a select list or of a row, which may stand for many.
 func (s *scope) listItem(n *pg.Node) ([]field, error) {
 	if ref := n.GetColumnRef(); isStar(ref) {
 		return s.star(ref)
+	}
+	if record := n.GetAIndirection(); endsInStar(record) {
+		return s.recordFields(record)
 	}
 	e, err := s.expr(n)
 	return []field{{s.columnName(n), e}}, err

@@ -8,6 +8,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/logical"
 	"drupe/pkg/types"
@@ -44,6 +45,10 @@ func (s *scope) setFunction(name string, n *pg.FuncCall) (*expr.Expr, error) {
 	}
 	if s.barsSets != "" {
 		return nil, misplaced(pendingSet, s.barsSets, n.Location)
+	}
+	if call.NeedsColumns() && s.barsAggregates != inFromFunction {
+		return nil, pgerror.New(pgerror.FeatureNotSupported, "could not determine row type for result of %s", name).
+			WithHint("Call the function in the FROM clause using a column definition list.")
 	}
 	i := slices.IndexFunc(s.sets, func(other *setCall) bool {
 		return other.Func == call.Func && slices.EqualFunc(other.Args, call.Args, s.equal)

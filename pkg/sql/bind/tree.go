@@ -55,8 +55,7 @@ var nodeNames = map[string]string{
 	"range_table_sample": "TABLESAMPLE", "range_table_func": "XMLTABLE",
 	"table_like_clause": "CREATE TABLE ... LIKE",
 
-	"a_indirection": "a subscript or field selection", "named_arg_expr": "a named argument",
-	"current_of_expr": "WHERE CURRENT OF",
+	"named_arg_expr": "a named argument", "current_of_expr": "WHERE CURRENT OF",
 }
 
 // refuseNode refuses a kind of node, by the fallback if it has no better name.

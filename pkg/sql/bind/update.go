@@ -94,6 +94,9 @@ func (s *scope) returning(write logical.Relation, items []*pg.Node) (rows, error
 
 // assignments binds a SET list, and returns the whole row that replaces old.
 func (s *scope) assignments(t *table.Descriptor, old []logical.Column, items []*pg.Node) ([]*expr.Expr, error) {
+	if err := checkTargetCount(len(items)); err != nil {
+		return nil, err
+	}
 	var given operands
 	for len(given.values) < len(items) {
 		next, err := s.scalar("UPDATE").assignedValues(items[len(given.values)].GetResTarget().Val)
@@ -102,17 +105,22 @@ func (s *scope) assignments(t *table.Descriptor, old []logical.Column, items []*
 		}
 		given.values, given.nodes = append(given.values, next.values...), append(given.nodes, next.nodes...)
 	}
-	row := make([]*expr.Expr, len(t.Columns))
+	row, inParts := make([]*expr.Expr, len(t.Columns)), make([]bool, len(t.Columns))
 	for i, item := range items {
 		column, err := assignedColumn(t, item.GetResTarget())
 		if err != nil {
 			return nil, err
 		}
-		c := t.Columns[column]
-		if row[column] != nil {
-			return nil, pgerror.New(pgerror.SyntaxError, `multiple assignments to same column "%s"`, c.Name)
+		switch c, target := t.Columns[column], item.GetResTarget(); {
+		case row[column] != nil && (!inParts[column] || len(target.Indirection) == 0):
+			err = pgerror.New(pgerror.SyntaxError, `multiple assignments to same column "%s"`, c.Name)
+		case len(target.Indirection) > 0:
+			inParts[column] = true
+			row[column], err = s.scalar("UPDATE").assignedPart(c, cmp.Or(row[column], old[column].Expr()), target, given.values[i], given.nodes[i])
+		default:
+			row[column], err = s.assigned(c, given.values[i], given.nodes[i])
 		}
-		if row[column], err = s.assigned(c, given.values[i], given.nodes[i]); err != nil {
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -168,8 +176,6 @@ func assignedColumn(t *table.Descriptor, target *pg.ResTarget) (int, error) {
 		return 0, errorAt(target.Location, pgerror.FeatureNotSupported, `cannot assign to system column "%s"`, target.Name)
 	case i < 0:
 		return 0, errorAt(target.Location, pgerror.UndefinedColumn, `column "%s" of relation "%s" does not exist`, target.Name, t.Name)
-	case len(target.Indirection) > 0:
-		return 0, unsupported(target.Location, "assignment to a subscript or field")
 	default:
 		return i, nil
 	}

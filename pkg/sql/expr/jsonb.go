@@ -35,11 +35,15 @@ func (r *registry) declareJSONB() {
 	r.operator("-", signature{jsonb, types.Int4}, jsonb, func(c *call, a []types.Value) (types.Value, error) {
 		return c.keepJSONB(json.Binary(a[0].Bytes).WithoutIndex(c.buf, int(a[1].Int)))
 	})
-	r.operator("#-", signature{jsonb, texts}, jsonb, editJSONB(json.Delete, 0, 0))
-	for _, args := range []signature{{jsonb, texts, jsonb}, {jsonb, texts, jsonb, boolean}} {
-		r.function("jsonb_set", args, jsonb, editJSONB(json.Set, json.Replace, json.Set))
-		r.function("jsonb_insert", args, jsonb, editJSONB(json.InsertBefore, json.InsertBefore, json.InsertAfter))
-	}
+	r.operator("#-", signature{jsonb, texts}, jsonb, editJSONB(json.Delete, 0))
+	edit, yes := signature{jsonb, texts, jsonb, boolean}, types.BoolValue(true)
+	r.function("jsonb_set", edit, jsonb, editJSONB(json.Replace, json.Set)).
+		named("jsonb_in", "path", "replacement", "create_if_missing").defaults = []types.Value{yes}
+	r.function("jsonb_set_lax", append(edit, text), jsonb, setLax).onNulls().
+		named("jsonb_in", "path", "replacement", "create_if_missing", "null_value_treatment").
+		defaults = []types.Value{yes, types.TextValue("use_json_null")}
+	r.function("jsonb_insert", edit, jsonb, editJSONB(json.InsertBefore, json.InsertAfter)).
+		named("jsonb_in", "path", "replacement", "insert_after").defaults = []types.Value{types.BoolValue(false)}
 	r.function("jsonb_pretty", signature{jsonb}, text, func(c *call, a []types.Value) (types.Value, error) {
 		c.buf = json.Binary(a[0].Bytes).AppendIndented(c.buf[:0], types.MaxBytes)
 		return types.Value{Bytes: c.buf}, checkJSONSize(c.buf)
@@ -90,7 +94,7 @@ func deleteKeys(c *call, a []types.Value) (types.Value, error) {
 
 // editJSONB takes a value, a path, and perhaps a new value and a flag that picks
 // the action.
-func editJSONB(usual, ifFalse, ifTrue json.Action) body {
+func editJSONB(usual, flagged json.Action) body {
 	return func(c *call, a []types.Value) (types.Value, error) {
 		e, path := state[json.Edit](c), c.array(a, 1)
 		if path.Rank > 1 {
@@ -103,11 +107,31 @@ func editJSONB(usual, ifFalse, ifTrue json.Action) body {
 		if len(a) > 2 {
 			e.Value = a[2].Bytes
 		}
-		if len(a) > 3 {
-			e.Action = [...]json.Action{ifFalse, ifTrue}[a[3].Int]
+		if len(a) > 3 && a[3].Int != 0 {
+			e.Action = flagged
 		}
 		return c.keepJSONB(e.Apply(c.buf, a[0].Bytes))
 	}
+}
+
+// setLax is jsonb_set, with a last argument that says what a NULL replacement means.
+func setLax(c *call, a []types.Value) (types.Value, error) {
+	switch treatment := string(a[4].Bytes); {
+	case a[0].Null || a[1].Null || a[3].Null:
+		return types.Null, nil
+	case !a[2].Null && !a[4].Null:
+	case treatment == "use_json_null":
+		a[2] = types.Value{Bytes: jsonNull}
+	case treatment == "delete_key":
+		return editJSONB(json.Delete, 0)(c, a[:2])
+	case treatment == "return_target":
+		return a[0], nil
+	case treatment == "raise_exception":
+		return types.Null, nullNotAllowed("JSON value must not be null")
+	default:
+		return types.Null, badJSON(`null_value_treatment must be "delete_key", "return_target", "use_json_null", or "raise_exception"`)
+	}
+	return editJSONB(json.Replace, json.Set)(c, a)
 }
 
 func (t *Typer) jsonSubscript(container *Expr, subscripts []Subscript) (*Expr, error) {

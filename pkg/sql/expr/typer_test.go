@@ -23,8 +23,7 @@ func TestParametersTakeTheirContextsType(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	for sql, want := range map[string]pgerror.Code{
 		"$1::int4 = $1::text::int4": pgerror.AmbiguousParameter,
-		"to_char(1, '9')":           pgerror.FeatureNotSupported,
-		`'aa' ~ '(a)\1'`:            pgerror.FeatureNotSupported,
+		"to_tsvector('a')":          pgerror.FeatureNotSupported,
 		"'a' ~ '('":                 pgerror.InvalidRegularExpression,
 		"repeat('ab', 40000000)":    pgerror.ProgramLimitExceeded,
 	} {
