@@ -86,6 +86,7 @@ const (
 	AmbiguousParameter                Code = "42P08"
 	AmbiguousAlias                    Code = "42P09"
 	InvalidColumnReference            Code = "42P10"
+	InvalidCursorDefinition           Code = "42P11"
 	InvalidTableDefinition            Code = "42P16"
 	IndeterminateDatatype             Code = "42P18"
 	InvalidRecursion                  Code = "42P19"

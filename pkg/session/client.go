@@ -5,6 +5,7 @@ import (
 	"net"
 
 	"drupe/pkg/pgerror"
+	"drupe/pkg/sql/bind"
 	"drupe/pkg/types"
 	"drupe/pkg/vector"
 )
@@ -41,6 +42,17 @@ type Column struct {
 	Name   string
 	Type   types.Type
 	Format Format
+}
+
+func columnsOf(bound []bind.Column) []Column {
+	if bound == nil {
+		return nil
+	}
+	columns := make([]Column, len(bound))
+	for i, c := range bound {
+		columns[i] = Column{Name: c.Name, Type: c.Type}
+	}
+	return columns
 }
 
 // Format is how a value travels, numbered as in the protocol.

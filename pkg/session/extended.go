@@ -11,16 +11,6 @@ import (
 	"drupe/pkg/types"
 )
 
-// prepared is a statement as the client was told of it. Its parameters and
-// columns stay the same through any change of the catalog.
-type prepared struct {
-	text      string
-	statement *statement // nil if the text is empty
-	params    []types.Type
-	columns   []Column
-	isQuery   bool
-}
-
 // Parse prepares a statement.
 func (s *Session) Parse(name, text string, params []types.OID) error {
 	s.enter()
@@ -31,8 +21,8 @@ func (s *Session) Parse(name, text string, params []types.OID) error {
 func (s *Session) prepare(name, text string, oids []types.OID) error {
 	if name == "" {
 		s.CloseStatement(name)
-	} else if s.prepared[name] != nil {
-		return pgerror.New(pgerror.DuplicatePreparedStatement, `prepared statement "%s" already exists`, name)
+	} else if err := s.checkUnprepared(name); err != nil {
+		return err
 	}
 	declared := make([]types.Type, len(oids))
 	for i, oid := range oids {
@@ -49,43 +39,16 @@ func (s *Session) prepare(name, text string, oids []types.OID) error {
 	if len(statements) > 1 {
 		return pgerror.New(pgerror.SyntaxError, "cannot insert multiple commands into a prepared statement")
 	}
-	p := &prepared{text: text, params: declared}
+	p := &prepared{text: text, params: declared, created: s.received}
 	if len(statements) == 1 {
 		s.interrupts.limit(s.settings.Values().StatementTimeout)
-		planned, err := s.admitAndPlan(statements[0])
-		if err != nil {
+		p.statement = statements[0]
+		if err := s.describe(p); err != nil {
 			return err
 		}
-		p.statement, p.params, p.columns = statements[0], planned.Params, planned.columns
-		query, ok := planned.Statement.(*bind.Query)
-		p.isQuery = ok && query.Command == bind.Select && !planned.Writes
 	}
 	s.prepared[name] = p
 	return nil
-}
-
-// replan returns a plan that keeps what the client was told.
-func (s *Session) replan(p *prepared) (*planned, error) {
-	planned, err := s.admitAndPlan(p.statement)
-	if err == nil && !slices.Equal(planned.Params, p.params) {
-		p.statement = &statement{parsed: p.statement.parsed, declared: p.params}
-		planned, err = s.plan(p.statement)
-	}
-	if err == nil && !slices.Equal(planned.columns, p.columns) {
-		return nil, pgerror.New(pgerror.FeatureNotSupported, "cached plan must not change result type")
-	}
-	return planned, err
-}
-
-func (s *Session) findPrepared(name string) (*prepared, error) {
-	p := s.prepared[name]
-	switch {
-	case p != nil:
-		return p, nil
-	case name == "":
-		return nil, pgerror.New(pgerror.InvalidSQLStatementName, "unnamed prepared statement does not exist")
-	}
-	return nil, pgerror.New(pgerror.InvalidSQLStatementName, `prepared statement "%s" does not exist`, name)
 }
 
 func (s *Session) findPortal(name string) (*portal, error) {
@@ -131,20 +94,22 @@ func (s *Session) bind(name, statement string, formats []Format, params [][]byte
 		s.postQuery(st.text)
 		err = s.admit(st.statement)
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
+	}
+	columns := s.resultOf(st.borrower, st.columns)
+	switch {
 	case s.portals[name] != nil:
-		return pgerror.New(pgerror.DuplicateCursor, `cursor "%s" already exists`, name)
+		return duplicateCursor(name)
 	case len(formats) > 1 && len(formats) != len(params):
 		return pgerror.New(pgerror.ProtocolViolation, "bind message has %d parameter formats but %d parameters", len(formats), len(params))
 	case len(params) != len(st.params):
 		return pgerror.New(pgerror.ProtocolViolation,
 			`bind message supplies %d parameters, but prepared statement "%s" requires %d`, len(params), statement, len(st.params))
-	case len(results) > 1 && len(results) != len(st.columns) && st.columns != nil:
-		return pgerror.New(pgerror.ProtocolViolation, "bind message has %d result formats but query has %d columns", len(results), len(st.columns))
+	case len(results) > 1 && len(results) != len(columns) && columns != nil:
+		return pgerror.New(pgerror.ProtocolViolation, "bind message has %d result formats but query has %d columns", len(results), len(columns))
 	}
-	p := &portal{prepared: st, params: make([]types.Value, len(params)), columns: st.columns, after: s.tx.serial}
+	p := s.newPortal(st, make([]types.Value, len(params)), columns)
 	style := s.style()
 	for i, raw := range params {
 		if p.params[i], err = readParam(st.params[i], raw, formatAt(formats, i), &style); err != nil {
@@ -153,14 +118,19 @@ func (s *Session) bind(name, statement string, formats []Format, params [][]byte
 			return e
 		}
 	}
-	if slices.Contains(results, Binary) {
-		p.columns = slices.Clone(st.columns)
-		for i := range p.columns {
-			p.columns[i].Format = formatAt(results, i)
-		}
+	if slices.Contains(results, Binary) || st.borrower != nil {
+		p.columns = inFormats(columns, results)
 	}
 	s.portals[name] = p
 	return nil
+}
+
+func inFormats(columns []Column, formats []Format) []Column {
+	columns = slices.Clone(columns)
+	for i := range columns {
+		columns[i].Format = formatAt(formats, i)
+	}
+	return columns
 }
 
 func formatAt(formats []Format, i int) Format {
@@ -195,7 +165,7 @@ func (s *Session) DescribeStatement(name string) ([]types.OID, []Column, error) 
 	for i, t := range p.params {
 		oids[i] = t.Kind.OID()
 	}
-	return oids, p.columns, nil
+	return oids, inFormats(s.resultOf(p.borrower, p.columns), nil), nil
 }
 
 // DescribePortal returns a portal's columns.
@@ -215,14 +185,14 @@ func (s *Session) Execute(name string, maxRows int, last bool) (suspended bool, 
 		return false, s.leave(err, "")
 	}
 	s.postQuery(p.prepared.text)
-	if suspended, err = s.execute(p, maxRows, last); err != nil && !errors.Is(err, errFailedBlock) {
+	if suspended, err = s.execute(name, p, maxRows, last); err != nil && !errors.Is(err, errFailedBlock) {
 		s.stop(p)
 		p.failed = true // it may be older than the savepoint that takes the failure
 	}
 	return suspended, s.leave(err, p.prepared.text)
 }
 
-func (s *Session) execute(p *portal, maxRows int, last bool) (suspended bool, err error) {
+func (s *Session) execute(name string, p *portal, maxRows int, last bool) (suspended bool, err error) {
 	if p.prepared.statement == nil {
 		s.client.Empty()
 		return false, nil
@@ -231,7 +201,7 @@ func (s *Session) execute(p *portal, maxRows int, last bool) (suspended bool, er
 	case err != nil:
 		return false, err
 	case p.failed:
-		return false, pgerror.New(pgerror.ObjectNotInPrerequisiteState, "the portal has failed, and cannot be run")
+		return false, cannotRun(name)
 	}
 	s.interrupts.limit(s.settings.Values().StatementTimeout)
 	if p.planned == nil {
@@ -245,7 +215,7 @@ func (s *Session) execute(p *portal, maxRows int, last bool) (suspended bool, er
 			return false, err
 		}
 	} else if p.columns == nil {
-		return false, pgerror.New(pgerror.ObjectNotInPrerequisiteState, "the portal has been run already")
+		return false, cannotRun(name)
 	}
 	tag, suspended, err := s.fetch(p, maxRows)
 	if err == nil && !suspended {
@@ -254,22 +224,14 @@ func (s *Session) execute(p *portal, maxRows int, last bool) (suspended bool, er
 	return suspended, err
 }
 
-// CloseStatement forgets a prepared statement, if there is one.
-func (s *Session) CloseStatement(name string) { delete(s.prepared, name) }
-
 // ClosePortal ends a portal, if there is one.
 func (s *Session) ClosePortal(name string) {
 	if p := s.portals[name]; p != nil {
 		if s.stop(p); p.ownsContext {
 			p.run.Fail(nil)
 		}
+		p.position.Close()
 		delete(s.portals, name)
-	}
-}
-
-func (s *Session) closePortals() {
-	for name := range s.portals {
-		s.ClosePortal(name)
 	}
 }
 
@@ -279,14 +241,4 @@ func (s *Session) Sync() error {
 	err := s.leave(s.endImplicit(), "")
 	s.rest()
 	return err
-}
-
-func (s *Session) deallocate(name string) (tag string, err error) {
-	if name == "" {
-		clear(s.prepared)
-		return "DEALLOCATE ALL", nil
-	}
-	_, err = s.findPrepared(name)
-	s.CloseStatement(name)
-	return "DEALLOCATE", err
 }

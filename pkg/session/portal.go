@@ -1,12 +1,15 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
 
 	"drupe/pkg/pgerror"
 	"drupe/pkg/spill"
+	"drupe/pkg/sql/bind"
+	"drupe/pkg/sql/cursor"
 	"drupe/pkg/sql/exec"
 	"drupe/pkg/types"
 	"drupe/pkg/vector"
@@ -27,8 +30,28 @@ type portal struct {
 	ownsContext bool            // the session has left the run's context to it
 	failed      bool
 
-	rows *vector.Batch // of which some are yet to be sent
-	sent int
+	rows     *vector.Batch // come before the program's
+	ended    bool          // it has given its last row
+	position cursor.Cursor
+
+	created  int64 // a timestamptz
+	holding  holding
+	fetching *bind.Fetch // that it has yet to run
+}
+
+func (s *Session) newPortal(of *prepared, params []types.Value, columns []Column) *portal {
+	p := &portal{prepared: of, params: params, columns: columns, after: s.tx.serial, created: s.received}
+	p.position.Open(p)
+	return p
+}
+
+// Next makes the portal the source of its own position.
+func (p *portal) Next() (rows *vector.Batch, err error) {
+	if rows, p.rows = p.rows, nil; rows == nil && p.program != nil {
+		rows, err = p.program.Next()
+	}
+	p.ended = rows == nil
+	return rows, err
 }
 
 // open gives the portal its snapshot, and all else that a run needs.
@@ -41,9 +64,13 @@ func (s *Session) open(p *portal) error {
 	env := &p.run.Env
 	env.Context, env.Params, env.Style = s.interrupts.ctx, p.params, s.style()
 	env.StatementStart, env.Content, env.Session = s.received, s.host.Content, functions{s}
-	env.Memory = spill.Quota{Budget: s.host.Budget, WorkBytes: p.run.Settings.WorkBytes}
+	env.Memory = s.quota()
 	s.transactor.Connect(&p.run)
 	return err
+}
+
+func (s *Session) quota() spill.Quota {
+	return spill.Quota{Budget: s.host.Budget, WorkBytes: s.settings.Values().WorkBytes}
 }
 
 // launch starts the portal's plan.
@@ -51,8 +78,9 @@ func (s *Session) launch(p *portal) error {
 	if p.program, p.planned.idle = p.planned.idle, nil; p.program == nil {
 		p.program = exec.Compile(p.planned.plan.Root)
 	}
-	s.tx.running++
-	s.current = p
+	if s.tx.running++; !p.ownsContext {
+		s.current = p
+	}
 	return p.program.Start(&p.run.Env)
 }
 
@@ -88,31 +116,24 @@ func (s *Session) checkUnread(command string, tables []types.OID) error {
 
 // fetch sends up to limit rows, or all if it is zero.
 func (s *Session) fetch(p *portal, limit int) (tag string, suspended bool, err error) {
-	count := 0
-	for limit == 0 || count < limit {
-		if p.rows == nil && p.program != nil {
-			if p.rows, err = p.program.Next(); err != nil {
-				return "", false, err
-			}
-		}
-		if p.rows == nil {
-			return s.finish(p, count), false, nil
-		}
-		n := p.rows.Rows - p.sent
-		if limit > 0 {
-			n = min(n, limit-count)
-		}
-		if err := s.client.Rows(p.columns, p.rows, p.sent, p.sent+n, &p.run.Style); err != nil {
-			return "", false, err
-		}
-		if count, p.sent = count+n, p.sent+n; p.sent == p.rows.Rows {
-			p.rows, p.sent = nil, 0
-		}
-		if err := context.Cause(s.interrupts.ctx); err != nil {
+	if p.fetching != nil {
+		if err := s.fetchCursor(p, limit == 0); err != nil {
 			return "", false, err
 		}
 	}
-	return "", true, nil
+	move := cursor.Move{Count: cmp.Or(int64(limit), cursor.All)}
+	count, err := p.position.Move(move, func(b *vector.Batch, from, to int) error { return s.send(p, b, from, to) })
+	if err != nil || count == move.Count {
+		return "", err == nil, err
+	}
+	return s.finish(p, int(count)), false, nil
+}
+
+func (s *Session) send(p *portal, rows *vector.Batch, from, to int) error {
+	if err := s.client.Rows(p.columns, rows, from, to, &p.run.Style); err != nil {
+		return err
+	}
+	return context.Cause(s.interrupts.ctx)
 }
 
 func (s *Session) finish(p *portal, rows int) (tag string) {

@@ -29,6 +29,18 @@ func (s *Session) start(p *portal, last bool) (err error) {
 	case *bind.Show:
 		p.tag = "SHOW"
 		_, p.rows, err = s.show(st)
+	case *bind.Fetch:
+		err = s.move(p, st)
+	case *bind.CloseCursor:
+		p.tag, err = s.closeCursor(st.Name)
+	case *bind.Prepare:
+		p.tag, err = "PREPARE", s.prepareSQL(st)
+	case *bind.Execute:
+		err = s.startPrepared(p, st, nil, last)
+	case bind.Discard:
+		err = s.discard(p, st)
+	case *bind.Unlisten:
+		p.tag = "UNLISTEN"
 	case *bind.Deallocate:
 		p.tag, err = s.deallocate(st.Name)
 	case *bind.LockTable:
@@ -41,19 +53,31 @@ func (s *Session) start(p *portal, last bool) (err error) {
 			err = s.transactor.Checkpoint(&p.run)
 		}
 	default:
-		if err := s.open(p); err != nil {
-			return err
+		if explain, ok := st.(*bind.Explain); ok {
+			if execute, ok := explain.Statement.(*bind.Execute); ok {
+				return s.startPrepared(p, execute, explain, last)
+			}
 		}
-		if last && s.Status() == Idle && s.tx.running == 0 {
-			p.run.Commit = s.commitLocal
+		if err = s.openFor(p, last); err == nil {
+			err = s.startWithSnapshot(p, st)
 		}
-		return s.startWithSnapshot(p)
 	}
 	return err
 }
 
-func (s *Session) startWithSnapshot(p *portal) error {
-	switch st := p.planned.Statement.(type) {
+// openFor is open for a statement that, if it is the last, may commit as it writes.
+func (s *Session) openFor(p *portal, last bool) error {
+	err := s.open(p)
+	if last && s.Status() == Idle && s.tx.running == 0 {
+		p.run.Commit = s.commitLocal
+	}
+	return err
+}
+
+func (s *Session) startWithSnapshot(p *portal, statement bind.Statement) error {
+	switch st := statement.(type) {
+	case *bind.Declare:
+		return s.declare(p, st)
 	case *bind.Query:
 		if st.Command == bind.Select {
 			return s.read(p, st.Command)
@@ -68,7 +92,7 @@ func (s *Session) startWithSnapshot(p *portal) error {
 	case bind.Definition:
 		return s.define(p, st)
 	}
-	return fmt.Errorf("nothing runs a %T", p.planned.Statement)
+	return fmt.Errorf("nothing runs a %T", statement)
 }
 
 var writeTags = map[bind.Command]string{bind.Insert: "INSERT 0 ", bind.Update: "UPDATE ", bind.Delete: "DELETE "}

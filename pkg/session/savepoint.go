@@ -60,7 +60,7 @@ func (s *Session) release(depth int) {
 func (s *Session) rollbackTo(depth int) {
 	target := s.tx.savepoints[depth]
 	for name, p := range s.portals {
-		if p.after >= target.serial {
+		if p.after >= target.serial && p.holding != held {
 			s.ClosePortal(name)
 		}
 	}

@@ -79,6 +79,7 @@ func (s *Session) Cancel() { s.interrupts.interrupt(errCanceled) }
 func (s *Session) Close() {
 	s.wake()
 	s.abort()
+	s.closeAllPortals()
 	s.interrupts.close()
 	s.host.Sessions.remove(s)
 	close(s.closed)

@@ -37,7 +37,7 @@ func (s *Session) query(text string) error {
 		if len(statements) > 1 && s.tx.block == noBlock {
 			s.tx.block = implicitBlock
 		}
-		p := &portal{}
+		p := s.newPortal(nil, nil, nil)
 		if p.planned, err = s.admitAndPlan(st); err != nil {
 			return err
 		}
@@ -70,7 +70,7 @@ func (s *Session) lift(text string) *portal {
 	if err != nil {
 		return nil
 	}
-	p := &portal{params: make([]types.Value, len(literals))}
+	p := s.newPortal(nil, make([]types.Value, len(literals)), nil)
 	if p.planned, err = s.admitAndPlan(statements[0]); err != nil {
 		return nil
 	}
@@ -86,7 +86,7 @@ func (s *Session) lift(text string) *portal {
 // runSimple completes the last statement only once it has committed.
 func (s *Session) runSimple(p *portal, last bool) error {
 	defer s.stop(p)
-	p.columns = p.planned.columns
+	p.columns = s.resultOf(p.planned.Statement, p.planned.columns)
 	if err := s.start(p, last); err != nil {
 		return err
 	}

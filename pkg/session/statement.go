@@ -2,6 +2,7 @@ package session
 
 import (
 	"slices"
+	"time"
 
 	"drupe/pkg/heap"
 	"drupe/pkg/lock"
@@ -25,11 +26,12 @@ type statement struct {
 // against before it runs again.
 type planned struct {
 	*bind.Bound
-	columns []Column
-	plan    *plan.Plan       // nil for a statement that the session runs itself
-	idle    *exec.Program    // left by the last run, for the next
-	leases  []stats.Lease    // of the statistics that the plan rests on
-	targets []heap.StorageID // of the tables that it writes
+	columns  []Column
+	planning time.Duration
+	plan     *plan.Plan       // nil for a statement that the session runs itself
+	idle     *exec.Program    // left by the last run, for the next
+	leases   []stats.Lease    // of the statistics that the plan rests on
+	targets  []heap.StorageID // of the tables that it writes
 
 	tables []tableUse
 	style  types.Style // its literals were read with it
@@ -50,6 +52,7 @@ func (s *Session) plan(st *statement) (*planned, error) {
 		}
 	}
 	st.planned = nil
+	began := time.Now()
 	p := &planned{style: s.settings.Values().Style}
 	style := s.style()
 	var err error
@@ -67,12 +70,7 @@ func (s *Session) plan(st *statement) (*planned, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.Columns != nil {
-		p.columns = make([]Column, len(p.Columns))
-		for i, c := range p.Columns {
-			p.columns[i] = Column{Name: c.Name, Type: c.Type}
-		}
-	}
+	p.columns, p.planning = columnsOf(p.Columns), time.Since(began)
 	st.planned = p
 	return p, nil
 }

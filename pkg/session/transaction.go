@@ -88,11 +88,15 @@ func (s *Session) commitLocal() error {
 }
 
 func (s *Session) commit() error {
-	s.closePortals()
-	if err := s.commitLocal(); err != nil {
+	err := s.endPortals()
+	if err == nil {
+		err = s.commitLocal()
+	}
+	if err != nil {
 		s.abort()
 		return err
 	}
+	s.keepPortals()
 	s.settings.Commit()
 	s.settleWrites()
 	s.tx = transaction{}

@@ -1,6 +1,8 @@
 package spill
 
 import (
+	"slices"
+
 	"drupe/pkg/types"
 	"drupe/pkg/vector"
 )
@@ -24,6 +26,7 @@ type Spool struct {
 	keptBytes int
 	file      *file   // nil until it is needed
 	ends      []int64 // of each chunk in the file
+	sealed    []int   // the number of rows up to the end of each chunk
 	tail      *vector.Batch
 	charged   int // to the account
 
@@ -76,7 +79,7 @@ func (s *Spool) forget() {
 		s.tail.Reset()
 	}
 	clear(s.kept)
-	s.kept, s.ends, s.file = s.kept[:0], s.ends[:0], nil
+	s.kept, s.ends, s.sealed, s.file = s.kept[:0], s.ends[:0], s.sealed[:0], nil
 	s.rows, s.keptBytes, s.charged = 0, 0, 0
 }
 
@@ -137,6 +140,7 @@ func (s *Spool) seal() (err error) {
 	if s.tail == nil || s.tail.Rows == 0 {
 		return nil
 	}
+	s.sealed = append(s.sealed, s.rows)
 	const batchOverhead = 192 // for each column
 	bytes := s.keptBytes + s.tail.Size() + batchOverhead*(1+len(s.columns))
 	if a := s.account; !s.onDisk && s.file == nil && a.fits(a.own, a.spooled+bytes-s.charged) {
@@ -166,6 +170,14 @@ type Reader struct {
 
 // Open moves r to the start of a spool, which has the columns of any that r has read.
 func (r *Reader) Open(s *Spool) { r.spool, r.chunk = s, 0 }
+
+// Seek moves r to the chunk that has a row, and returns the number of rows before that chunk.
+func (r *Reader) Seek(row int) (before int) {
+	if r.chunk, _ = slices.BinarySearch(r.spool.sealed, row+1); r.chunk == 0 {
+		return 0
+	}
+	return r.spool.sealed[r.chunk-1]
+}
 
 // Next gives nil at the spool's present end, and may be asked again when that has
 // grown. The batch must not be changed.

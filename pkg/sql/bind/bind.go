@@ -74,7 +74,7 @@ func Bind(s parse.Statement, catalog Catalog, params []types.Type, style *types.
 	case *Query:
 		bound.Columns = statement.Columns
 	case *Explain:
-		bound.Columns = []Column{{"QUERY PLAN", types.Text.Type()}}
+		bound.Columns = statement.columns()
 	}
 	return bound, nil
 }

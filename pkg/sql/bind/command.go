@@ -47,14 +47,10 @@ type Show struct{ Name string }
 // Checkpoint is CHECKPOINT.
 type Checkpoint struct{}
 
-// Deallocate drops one prepared statement, or all of them if Name is empty.
-type Deallocate struct{ Name string }
-
 func (*Transaction) statement() {}
 func (*Set) statement()         {}
 func (*Show) statement()        {}
 func (*Checkpoint) statement()  {}
-func (*Deallocate) statement()  {}
 func (*LockTable) statement()   {}
 func (*Vacuum) statement()      {}
 
@@ -73,6 +69,20 @@ func (b *binder) command(tree *pg.Node) (Statement, error) {
 		return b.lockTable(n.LockStmt)
 	case *pg.Node_VacuumStmt:
 		return b.vacuum(n.VacuumStmt)
+	case *pg.Node_DeclareCursorStmt:
+		return b.declareCursor(n.DeclareCursorStmt)
+	case *pg.Node_FetchStmt:
+		return fetch(n.FetchStmt), nil
+	case *pg.Node_ClosePortalStmt:
+		return &CloseCursor{Name: n.ClosePortalStmt.Portalname}, nil
+	case *pg.Node_PrepareStmt:
+		return b.prepare(n.PrepareStmt)
+	case *pg.Node_ExecuteStmt:
+		return &Execute{n.ExecuteStmt.Name, b.parsed, n.ExecuteStmt.Params}, nil
+	case *pg.Node_DiscardStmt:
+		return discards[n.DiscardStmt.Target], nil
+	case *pg.Node_UnlistenStmt:
+		return &Unlisten{}, nil
 	case *pg.Node_DeallocateStmt:
 		return &Deallocate{Name: n.DeallocateStmt.Name}, nil
 	}

@@ -55,13 +55,6 @@ type CopyTo struct {
 	Options copyfmt.Options
 }
 
-// Explain shows the plan of a *Query.
-type Explain struct {
-	Statement Statement
-	Verbose   bool
-}
-
 func (*Query) statement()    {}
 func (*CopyFrom) statement() {}
 func (*CopyTo) statement()   {}
-func (*Explain) statement()  {}

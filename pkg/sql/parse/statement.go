@@ -17,6 +17,9 @@ type Statement struct {
 	start int
 }
 
+// Text returns the statement as it was written.
+func (s Statement) Text() string { return strings.TrimSpace(s.text[s.start:]) }
+
 // EndsTransaction reports whether the statement may run in a failed block.
 func (s Statement) EndsTransaction() bool {
 	switch s.Tree.GetTransactionStmt().GetKind() {
