@@ -63,7 +63,7 @@ func TestUtilityStatements(t *testing.T) {
 		"checkpoint":                                            &Checkpoint{},
 		"deallocate all":                                        &Deallocate{},
 		"deallocate prepare p":                                  &Deallocate{Name: "p"},
-		"explain verbose select":                                &Explain{Statement: &Query{Command: Select, Columns: []Column{}}, Verbose: true},
+		"explain verbose select":                                &Explain{Statement: &Query{Command: Select, Columns: []Column{}}, Verbose: true, Costs: true},
 	} {
 		if diff := cmp.Diff(want, newCatalog(t).mustBind(t, sql).Statement, cmp.AllowUnexported(Drop{}, Truncate{})); diff != "" {
 			t.Errorf("%s: %s", sql, diff)
