@@ -72,6 +72,7 @@ func (n *Node) addViews() {
 	}
 
 	addRemote("pg_stat_activity", n.fillActivity, activityColumns)
+	add("pg_stat_progress_copy", n.fillCopyProgress, copyProgressColumns...)
 	addRemote("pg_locks", n.fillLocks, lockColumns)
 	add(SegmentConfiguration, func(rows *vector.Batch, _ *xact.Tx) { n.DescribeSelf(rows) },
 		of(types.Int2, "dbid"), of(types.Int2, "content"), of(types.Text, "role"), of(types.Text, "preferred_role"),

@@ -5,7 +5,8 @@ package pgwire
 //
 // A message is buffered whole before it is decoded. So an interrupted read or a
 // malformed message never loses the place in the stream, and pgproto3 neither
-// waits nor sees a length that has not been checked.
+// waits nor sees a length that has not been checked. CopyData and messages that are
+// too long are read in parts, and what is left of one is dropped before the next.
 
 import (
 	"context"
@@ -20,12 +21,16 @@ import (
 
 	"drupe/pkg/pgerror"
 	"drupe/pkg/session"
+	"drupe/pkg/sql/parse"
+	"drupe/pkg/types"
 )
 
 const (
 	headerBytes     = 5 // a message's type and length
 	maxLoginBytes   = 10_000
-	maxMessageBytes = 65 << 20  // the largest value, and room for what goes with it
+	maxMessageBytes = 1 << 30                  // a longer one is taken for garbage, as in PostgreSQL
+	maxBindBytes    = 2*types.MaxBytes + 1<<20 // the largest bytea as text, and what goes with it
+	maxTextBytes    = parse.MaxBytes + 1<<20
 	maxRowBytes     = 256 << 20 // a bytea doubles as text
 	flushBytes      = 64 << 10
 )
@@ -75,6 +80,21 @@ func (c *conn) setDeadline(t time.Time) {
 // await buffers the next message, whose type must be one of those expected, and
 // returns its type and size. Any error is fatal.
 func (c *conn) await(expected string, maxBytes int) (kind byte, size int, err error) {
+	if kind, size, err = c.awaitHeader(expected, maxBytes); err == nil {
+		if _, err := c.in.peek(size); err != nil {
+			return 0, 0, errGone
+		}
+	}
+	return kind, size, err
+}
+
+// awaitHeader is await, but buffers no more than it must.
+func (c *conn) awaitHeader(expected string, maxBytes int) (kind byte, size int, err error) {
+	for c.in.unread > 0 {
+		if _, err := c.in.nextPart(c.in.unread); err != nil {
+			return 0, 0, errGone
+		}
+	}
 	header, err := c.in.peek(headerBytes)
 	if err != nil {
 		return 0, 0, errGone
@@ -89,10 +109,24 @@ func (c *conn) await(expected string, maxBytes int) (kind byte, size int, err er
 		return 0, 0, violation("invalid message length").WithSeverity(pgerror.Fatal).
 			WithDetail("The message has %d bytes, and the limit is %d.", length, maxBytes)
 	}
-	if _, err := c.in.peek(1 + length); err != nil {
-		return 0, 0, errGone
-	}
 	return kind, 1 + length, nil
+}
+
+// admit buffers a message whose header has arrived, or drops it if it is too long.
+func (c *conn) admit(kind byte, size int) error {
+	switch {
+	case isOneOf(kind, "QP") && size > maxTextBytes:
+		c.in.unread = size
+		return parse.TooLong(size)
+	case size > maxBindBytes:
+		c.in.unread = size
+		return pgerror.New(pgerror.ProgramLimitExceeded, "message is larger than %d MB", maxBindBytes>>20)
+	}
+	if _, err := c.in.peek(size); err != nil {
+		c.broken = errGone
+		return errGone
+	}
+	return nil
 }
 
 // decode takes a buffered message. pgproto3 panics on some that are too short.

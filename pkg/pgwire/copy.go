@@ -3,24 +3,26 @@ package pgwire
 import (
 	"bytes"
 	"io"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/jackc/pgproto3/v2"
 
 	"drupe/pkg/pgerror"
+	"drupe/pkg/session"
 )
 
 // CopyIn starts COPY FROM STDIN. The reader is good until the session's method
 // returns.
-func (c *conn) CopyIn(columns int, done <-chan struct{}) io.Reader {
+func (c *conn) CopyIn(columns int, format session.Format, done <-chan struct{}) io.Reader {
 	c.endCopy()
 	// A client that did not know that it was starting a COPY has sent a Sync, and
 	// will send another. Were the COPY to fail unread, both would be answered.
 	for bytes.HasPrefix(c.in.buffered(), syncMessage) {
 		c.in.skip(len(syncMessage))
 	}
-	c.put((&pgproto3.CopyInResponse{ColumnFormatCodes: make([]uint16, columns)}).Encode(c.out))
+	c.put((&pgproto3.CopyInResponse{OverallFormat: byte(format), ColumnFormatCodes: formatCodes(columns, format)}).Encode(c.out))
 	c.flush()
 
 	r := &copyReader{conn: c, done: done, ended: make(chan struct{}), err: c.broken}
@@ -33,6 +35,10 @@ func (c *conn) CopyIn(columns int, done <-chan struct{}) io.Reader {
 	})
 	c.copying = r
 	return r
+}
+
+func formatCodes(columns int, format session.Format) []uint16 {
+	return slices.Repeat([]uint16{uint16(format)}, columns)
 }
 
 // endCopy stops the watcher of the last COPY, and undoes what it may have done.
@@ -51,45 +57,63 @@ type copyReader struct {
 	done    <-chan struct{}
 	ended   chan struct{}
 	watcher sync.WaitGroup // wakes a Read when done is closed
-	data    []byte         // the rest of the last message
 	err     error
 }
 
-func (r *copyReader) Read(p []byte) (int, error) {
-	for len(r.data) == 0 {
-		if r.err != nil {
-			return 0, r.err
+// Read gives all that has arrived, and waits only if that is nothing.
+func (r *copyReader) Read(p []byte) (n int, _ error) {
+	in := &r.conn.in
+	for r.err == nil && n < len(p) && (n == 0 || len(in.buffered()) > headerBytes) {
+		var part []byte
+		if in.unread == 0 {
+			r.err = r.receive()
+		} else if part, r.err = in.nextPart(len(p) - n); r.err != nil {
+			r.err = r.interruption(errGone)
 		}
-		r.err = r.receive()
+		n += copy(p[n:], part)
 	}
-	n := copy(p, r.data)
-	r.data = r.data[n:]
-	return n, nil
+	if n > 0 {
+		return n, nil
+	}
+	return 0, r.err
 }
 
-func (r *copyReader) receive() error {
-	c := r.conn
-	kind, _, err := c.await(allKinds, maxMessageBytes)
+// interruption says why the COPY cannot go on after a read, if it cannot.
+func (r *copyReader) interruption(failure error) error {
 	select {
 	case <-r.done:
 		return pgerror.New(pgerror.QueryCanceled, "canceling statement due to user request")
 	default:
 	}
-	switch {
-	case err != nil:
-		c.broken = err
-	case kind == 'X':
-		c.broken = errGone
-	case !isOneOf(kind, copyKinds+"HS"):
-		c.broken = violation("unexpected message type 0x%02X during COPY from stdin", kind).WithSeverity(pgerror.Fatal)
+	if failure != nil {
+		r.conn.broken = failure
 	}
-	if c.broken != nil {
-		return c.broken
+	return failure
+}
+
+// receive takes the header of a CopyData, or all of any other message.
+func (r *copyReader) receive() error {
+	c := r.conn
+	kind, size, err := c.awaitHeader(allKinds, maxMessageBytes)
+	switch {
+	case err != nil || kind == 'd':
+	case kind == 'X':
+		err = errGone
+	case !isOneOf(kind, copyKinds+"HS"):
+		err = violation("unexpected message type 0x%02X during COPY from stdin", kind).WithSeverity(pgerror.Fatal)
+	default:
+		_, _, err = c.await(allKinds, maxTextBytes)
+	}
+	if err := r.interruption(err); err != nil {
+		return err
+	}
+	if kind == 'd' {
+		c.in.skip(headerBytes)
+		c.in.unread = size - headerBytes
+		return nil
 	}
 	msg, err := decode(c.decoder.Receive)
 	switch msg := msg.(type) {
-	case *pgproto3.CopyData:
-		r.data = msg.Data
 	case *pgproto3.CopyDone:
 		return io.EOF
 	case *pgproto3.CopyFail:
@@ -99,15 +123,15 @@ func (r *copyReader) receive() error {
 }
 
 // CopyOut starts COPY TO STDOUT.
-func (c *conn) CopyOut(columns int) io.WriteCloser {
-	c.put((&pgproto3.CopyOutResponse{ColumnFormatCodes: make([]uint16, columns)}).Encode(c.out))
+func (c *conn) CopyOut(columns int, format session.Format) io.WriteCloser {
+	c.put((&pgproto3.CopyOutResponse{OverallFormat: byte(format), ColumnFormatCodes: formatCodes(columns, format)}).Encode(c.out))
 	return copyWriter{c}
 }
 
 type copyWriter struct{ *conn }
 
 func (w copyWriter) Write(row []byte) (int, error) {
-	if w.put((&pgproto3.CopyData{Data: row}).Encode(w.out)); w.broken != nil {
+	if w.finish(append(w.begin('d'), row...)); w.broken != nil {
 		return 0, w.broken
 	}
 	return len(row), nil

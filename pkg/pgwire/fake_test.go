@@ -196,13 +196,13 @@ func (s *fake) Execute(_ string, maxRows int, last bool) (suspended bool, err er
 		}
 	case "copy in":
 		var n int64
-		n, err = io.Copy(io.Discard, s.CopyIn(2, s.canceled.Done()))
+		n, err = io.Copy(io.Discard, s.CopyIn(2, session.Text, s.canceled.Done()))
 		tag = fmt.Sprint("COPY ", n)
 	case "bad copy":
-		s.CopyIn(2, nil)
+		s.CopyIn(2, session.Text, nil)
 		err = pgerror.New(pgerror.BadCopyFileFormat, "bad")
 	case "copy out":
-		w := s.CopyOut(1)
+		w := s.CopyOut(1, session.Text)
 		fmt.Fprintln(w, "row")
 		err = w.Close()
 	case "fatal":

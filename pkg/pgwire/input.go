@@ -16,9 +16,21 @@ type input struct {
 	source io.Reader
 	buf    []byte
 	pos    int // buf[pos:] is unread
+	// unread is what is left of a message that is not buffered whole.
+	unread int
 }
 
 func (in *input) buffered() []byte { return in.buf[in.pos:] }
+
+// nextPart returns up to n bytes of the message that is being read in parts.
+func (in *input) nextPart(n int) ([]byte, error) {
+	if _, err := in.peek(1); err != nil {
+		return nil, err
+	}
+	n = min(n, in.unread, len(in.buffered()))
+	in.unread -= n
+	return in.Next(n)
+}
 
 // peek returns the next n bytes, which are good until the next peek.
 func (in *input) peek(n int) ([]byte, error) {

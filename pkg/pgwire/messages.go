@@ -28,21 +28,25 @@ var syncMessage = []byte{'S', 0, 0, 0, 4}
 func (c *conn) serve() error {
 	c.ready()
 	for c.broken == nil && c.ctx.Err() == nil {
-		kind, size, err := c.await(allKinds, maxMessageBytes)
+		kind, size, err := c.awaitHeader(allKinds, maxMessageBytes)
 		switch {
 		case err != nil:
 			return err
 		case kind == 'X':
 			return errGone
 		case isOneOf(kind, copyKinds) || c.skipping && kind != 'S':
-			c.in.skip(size) // a client learns late that its COPY or its pipeline failed
+			c.in.unread = size // a client learns late that its COPY or its pipeline failed
 			continue
 		}
 		c.skipping = false
-		c.watch.begin()
-		err = c.handle()
-		c.watch.end()
-		c.endCopy()
+		if err = c.admit(kind, size); err != nil {
+			c.session.Fail()
+		} else {
+			c.watch.begin()
+			err = c.handle()
+			c.watch.end()
+			c.endCopy()
+		}
 		if c.broken != nil {
 			break
 		}

@@ -23,9 +23,10 @@ type Activity struct {
 	Address  net.Addr
 	Settings *settings.Values
 	Active   bool
-	Status   Status   // unless it is active
-	Query    string   // the latest
-	Tx       *xact.Tx // nil if there is none; only its Xid may be called
+	Status   Status        // unless it is active
+	Query    string        // the latest
+	Tx       *xact.Tx      // nil if there is none; only its Xid may be called
+	Copy     *CopyProgress // nil unless one is running
 	// These are timestamptz, and zero for none.
 	Start, TxStart, QueryStart, StateChange int64
 }

@@ -26,10 +26,10 @@ type Client interface {
 	ParameterStatus(name, value string)
 	// CopyIn asks for the data of a COPY. The reader gives io.EOF at its end,
 	// and stops waiting when done is closed.
-	CopyIn(columns int, done <-chan struct{}) io.Reader
+	CopyIn(columns int, format Format, done <-chan struct{}) io.Reader
 	// CopyOut starts sending the data of a COPY. Each Write is one row, and
 	// Close marks the end of data that is complete.
-	CopyOut(columns int) io.WriteCloser
+	CopyOut(columns int, format Format) io.WriteCloser
 
 	// Terminate ends the session's context, and then the connection, with a FATAL
 	// error. It and Address may be called from any goroutine, and do not block.

@@ -151,6 +151,9 @@ func readParam(t types.Type, raw []byte, format Format, style *types.Style) (v t
 			v, err = types.Parse(t, raw, style, nil)
 		}
 	}
+	if err == nil {
+		err = types.CheckSize(len(v.Bytes))
+	}
 	v.Bytes = bytes.Clone(v.Bytes)
 	return v, err
 }

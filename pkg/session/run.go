@@ -1,16 +1,12 @@
 package session
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strconv"
 	"strings"
 
-	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/bind"
-	"drupe/pkg/sql/copyfmt"
-	"drupe/pkg/types"
 )
 
 // start runs a portal's statement: up to its first row if it has any, and
@@ -122,51 +118,4 @@ func (s *Session) write(p *portal, command, tag string) error {
 		s.stop(p)
 	}
 	return err
-}
-
-func (s *Session) copyFrom(p *portal, st *bind.CopyFrom) error {
-	if err := s.checkWritable("COPY FROM"); err != nil {
-		return err
-	}
-	names, columns := make([]string, len(st.Columns)), make([]types.Type, len(st.Columns))
-	for i, position := range st.Columns {
-		names[i], columns[i] = st.Table.Columns[position].Name, st.Table.Columns[position].Type
-	}
-	data := s.client.CopyIn(len(columns), p.run.Context.Done())
-	p.run.Input = copyfmt.NewReader(data, st.Table.Name, names, columns, st.Options, &p.run.Style)
-	err := s.write(p, "COPY FROM", "COPY ")
-	if pgerror.Is(err, pgerror.QueryCanceled) {
-		return cmp.Or(context.Cause(p.run.Context), err) // the reader only knows that it was stopped
-	}
-	return err
-}
-
-func (s *Session) copyTo(p *portal, st *bind.CopyTo) error {
-	defer s.stop(p)
-	if err := s.read(p, st.Query.Command); err != nil {
-		return err
-	}
-	names := make([]string, len(st.Query.Columns))
-	for i, c := range st.Query.Columns {
-		names[i] = c.Name
-	}
-	out := s.client.CopyOut(len(names))
-	w := copyfmt.NewWriter(out, names, st.Options, &p.run.Style)
-	if err := w.Header(); err != nil {
-		return err
-	}
-	for count := 0; ; {
-		rows, err := p.program.Next()
-		if err != nil {
-			return err
-		}
-		if rows == nil {
-			p.tag = "COPY " + strconv.Itoa(count)
-			return out.Close()
-		}
-		if err := w.Write(rows); err != nil {
-			return err
-		}
-		count += rows.Rows
-	}
 }

@@ -14,9 +14,6 @@ import (
 // MaxDimensions is the most that an array may have.
 const MaxDimensions = 6
 
-// MaxBytes bounds an array or a JSON value that is built from others.
-const MaxBytes = 256 << 20
-
 // maxElements is as many as fit in MaxBytes if all are NULL.
 const maxElements = MaxBytes / endSize
 

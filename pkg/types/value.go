@@ -1,6 +1,10 @@
 package types
 
-import "time"
+import (
+	"time"
+
+	"drupe/pkg/pgerror"
+)
 
 // Value is one SQL value. It does not know its kind; see Kind for which field
 // holds what.
@@ -12,6 +16,18 @@ type Value struct {
 	// the point, and so also the number that are printed. It is not negative.
 	Scale int16
 	Null  bool
+}
+
+// MaxBytes bounds a value.
+const MaxBytes = 64 << 20
+
+// CheckSize refuses a value of that many bytes if it is beyond MaxBytes.
+func CheckSize(bytes int) error {
+	if bytes > MaxBytes {
+		return pgerror.New(pgerror.ProgramLimitExceeded, "requested length too large").
+			WithDetail("A value may take at most %d MB.", MaxBytes>>20)
+	}
+	return nil
 }
 
 // Null is SQL's NULL, of any kind.

@@ -1,21 +1,25 @@
 package bind
 
 import (
+	"slices"
+
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/copyfmt"
+	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/logical"
 	"drupe/pkg/table"
+	"drupe/pkg/types"
 )
+
+const inCopy = "COPY FROM WHERE conditions"
 
 func (b *binder) copy(n *pg.CopyStmt) (Statement, error) {
 	switch {
 	case n.Filename != "" || n.IsProgram:
 		return nil, pgerror.Unsupported("COPY with a file or program on the server").
 			WithHint(`Use STDIN or STDOUT, as psql's \copy does.`)
-	case n.WhereClause != nil:
-		return nil, unsupported(location(n.WhereClause), "COPY ... WHERE")
 	case n.Query.GetSelectStmt().GetIntoClause() != nil:
 		return nil, pgerror.New(pgerror.FeatureNotSupported, "COPY (SELECT INTO) is not supported")
 	case n.Query != nil:
@@ -26,7 +30,7 @@ func (b *binder) copy(n *pg.CopyStmt) (Statement, error) {
 		if q.Columns == nil {
 			return nil, pgerror.New(pgerror.FeatureNotSupported, "COPY query must have a RETURNING clause")
 		}
-		return copyTo(q, n)
+		return copyTo(q, 0, n)
 	default:
 		return b.copyTable(n)
 	}
@@ -62,7 +66,7 @@ func (b *binder) copyTable(n *pg.CopyStmt) (Statement, error) {
 	if err != nil {
 		return nil, err
 	}
-	return copyTo(q, n)
+	return copyTo(q, t.OID, n)
 }
 
 func (b *binder) copyFrom(n *pg.CopyStmt, t *table.Descriptor, positions []int) (Statement, error) {
@@ -76,13 +80,42 @@ func (b *binder) copyFrom(n *pg.CopyStmt, t *table.Descriptor, positions []int) 
 	if err != nil {
 		return nil, err
 	}
+	st := &CopyFrom{Table: t, Columns: positions, Options: options}
+	if n.WhereClause != nil {
+		if st.Where, err = b.copyCondition(n.WhereClause, t, positions, insert.Row); err != nil {
+			return nil, err
+		}
+	}
 	_, err = b.finish(Insert, rows{relation: insert})
-	return &CopyFrom{Table: t, Columns: positions, Options: options}, err
+	return st, err
 }
 
-func copyTo(q *Query, n *pg.CopyStmt) (Statement, error) {
+// copyCondition binds a WHERE over the columns of the data. Any other column of
+// the table stands for its default, which row holds.
+func (b *binder) copyCondition(n *pg.Node, t *table.Descriptor, positions []int, row []*expr.Expr) (*expr.Expr, error) {
+	columns := mapped(t.Columns, func(c table.Column) Column { return Column{c.Name, c.Type} })
+	condition, err := b.newScope(newRelation(t.Name, columns)).scalar(inCopy).condition("WHERE", n)
+	if err != nil {
+		return nil, err
+	}
+	condition = expr.Rewrite(condition, func(e *expr.Expr) *expr.Expr {
+		if e.Op != expr.Column {
+			return nil
+		}
+		if i := slices.Index(positions, e.Index); i >= 0 {
+			return expr.NewColumn(i, e.Type)
+		}
+		if expr.VolatilityOf(row[e.Index]) == expr.Volatile { // it would be computed twice
+			err = unsupported(location(n), "a COPY condition on a volatile default")
+		}
+		return row[e.Index]
+	})
+	return condition, err
+}
+
+func copyTo(q *Query, t types.OID, n *pg.CopyStmt) (Statement, error) {
 	options, err := copyOptions(n, q.Columns)
-	return &CopyTo{Query: q, Options: options}, err
+	return &CopyTo{Table: t, Query: q, Options: options}, err
 }
 
 // copyOptions serves the old syntax too, which the grammar turns into the new.

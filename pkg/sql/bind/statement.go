@@ -2,6 +2,7 @@ package bind
 
 import (
 	"drupe/pkg/sql/copyfmt"
+	"drupe/pkg/sql/expr"
 	"drupe/pkg/table"
 	"drupe/pkg/types"
 )
@@ -45,12 +46,14 @@ type ViewSource struct {
 // CopyFrom is COPY FROM STDIN.
 type CopyFrom struct {
 	Table   *table.Descriptor
-	Columns []int // the table's columns that the data holds, in its order
+	Columns []int      // the table's columns that the data holds, in its order
+	Where   *expr.Expr // over those columns; nil if there is none
 	Options copyfmt.Options
 }
 
 // CopyTo is COPY TO STDOUT.
 type CopyTo struct {
+	Table   types.OID // zero for a query
 	Query   *Query
 	Options copyfmt.Options
 }

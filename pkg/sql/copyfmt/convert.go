@@ -46,7 +46,7 @@ func (r *Reader) convertRows(rows int) (int, error) {
 	last := rows - 1 // only it can have the wrong number of fields
 	rec := &r.records[last]
 	if rec.fields > r.width {
-		rows, first = last, r.atRecord(r.withHint(badFormat("extra data after last expected column"), last), rec)
+		rows, first = last, r.extraData(last)
 	}
 	for i, c := range r.columns {
 		if i == rec.fields && rows > last {
@@ -66,8 +66,8 @@ func (r *Reader) convertColumn(i, rows int) (int, error) {
 		c, v     = &r.columns[i], r.batch.Columns[i]
 		form     = c.Kind.Form()
 		numeric  = c.Kind == types.Numeric // appended, since a value can change the vector's form
-		verbatim = c.Type == types.Text.Type() || c.Type == types.Varchar.Type()
-		nullable = !r.forceNotNull[i]
+		verbatim = !r.binary && (c.Type == types.Text.Type() || c.Type == types.Varchar.Type())
+		nullable = !r.binary && !r.forceNotNull[i]
 		budget   = len(r.buf) + maxGrowthBytes/r.width
 	)
 	if numeric {
@@ -80,11 +80,11 @@ func (r *Reader) convertColumn(i, rows int) (int, error) {
 			return row, nil
 		}
 		field := r.fields[row*r.width+i]
-		null := nullable && r.spellsNull(field)
+		null := field.Len == nullLength || nullable && r.spellsNull(field)
 		if r.records[row].escaped && !null {
 			value, changed, err := r.unescape(field)
 			if err != nil {
-				return row, r.Locate(row, err)
+				return row, r.atRecord(err, &r.records[row])
 			}
 			field, null = value, changed && r.forceNull[i] && r.spellsNull(value)
 		}
@@ -95,23 +95,29 @@ func (r *Reader) convertColumn(i, rows int) (int, error) {
 		case null:
 			v.SetNull(row)
 			continue
-		case verbatim:
+		case verbatim && field.Len <= types.MaxBytes:
 			v.Spans[row] = field
 			continue
 		}
 		r.scratch = r.scratch[:0]
 		x, err := c.parse(r.bytes(field), r.style, &r.scratch)
 		switch {
-		case err != nil:
+		case err != nil && !r.reject(row, rejection{c, field, err}):
 			return row, r.atField(err, row, c, r.bytes(field))
+		case err != nil && numeric:
+			v.AppendNull()
+		case err != nil:
+			v.SetNull(row)
 		case numeric:
 			v.Append(x)
 		case form == types.Ints:
 			v.Ints[row] = x.Int
 		case form == types.Floats:
 			v.Floats[row] = x.Float
-		case len(r.buf)+len(x.Bytes) > 4*maxRecordBytes:
-			return row, r.Locate(row, rowTooBig())
+		case len(x.Bytes) > types.MaxBytes:
+			return row, r.atColumn(types.CheckSize(len(x.Bytes)), r.records[row].line, c)
+		case len(r.buf)+len(x.Bytes) > 3*maxRecordBytes:
+			return row, r.atLine(rowTooBig(), r.records[row].line)
 		default:
 			v.Spans[row] = r.place(x.Bytes, field)
 		}

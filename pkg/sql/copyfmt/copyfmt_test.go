@@ -84,23 +84,26 @@ func describe(err error) string {
 
 func TestOptionErrors(t *testing.T) {
 	for spec, want := range map[string]string{
-		"format=binary":               "0A000 COPY in binary format is not supported",
-		"format=xml":                  `22023 COPY format "xml" not recognized`,
-		"format":                      "42601 format requires a parameter",
-		"header header":               "42601 conflicting or redundant options",
-		"colour=red":                  `42601 option "colour" not recognized`,
-		"on_error=ignore":             "0A000 COPY option ON_ERROR is not supported",
-		"delimiter=ab":                "0A000 COPY delimiter must be a single one-byte character",
-		"delimiter=a":                 `22023 COPY delimiter cannot be "a"`,
-		"quote='":                     "0A000 COPY quote available only in CSV mode",
-		"format=csv quote=,":          "22023 COPY delimiter and quote must be different",
-		"format=csv null=a,b":         "0A000 COPY delimiter must not appear in the NULL specification",
-		"force_null=(a)":              "0A000 COPY force null available only in CSV mode",
-		"format=csv force_quote=(a)":  "0A000 COPY force quote only available using COPY TO",
-		"format=csv force_null=(z)":   `42P10 FORCE_NULL column "z" not referenced by COPY`,
-		"encoding=klingon":            `22023 argument to option "encoding" must be a valid encoding name`,
-		"encoding=johab":              "0A000 encoding JOHAB is not supported",
-		"encoding=iso-8859-1 freeze ": "",
+		"format=binary header":          "0A000 cannot specify HEADER in BINARY mode",
+		"format=binary delimiter=,":     "42601 cannot specify DELIMITER in BINARY mode",
+		"format=binary on_error=ignore": "42601 only ON_ERROR STOP is allowed in BINARY mode",
+		"format=xml":                    `22023 COPY format "xml" not recognized`,
+		"format":                        "42601 format requires a parameter",
+		"header header":                 "42601 conflicting or redundant options",
+		"colour=red":                    `42601 option "colour" not recognized`,
+		"on_error=retry":                `22023 COPY ON_ERROR "retry" not recognized`,
+		"reject_limit=3":                "22023 COPY REJECT_LIMIT requires ON_ERROR to be set to IGNORE",
+		"delimiter=ab":                  "0A000 COPY delimiter must be a single one-byte character",
+		"delimiter=a":                   `22023 COPY delimiter cannot be "a"`,
+		"quote='":                       "0A000 COPY quote available only in CSV mode",
+		"format=csv quote=,":            "22023 COPY delimiter and quote must be different",
+		"format=csv null=a,b":           "0A000 COPY delimiter must not appear in the NULL specification",
+		"force_null=(a)":                "0A000 COPY force null available only in CSV mode",
+		"format=csv force_quote=(a)":    "0A000 COPY force quote only available using COPY TO",
+		"format=csv force_null=(z)":     `42P10 FORCE_NULL column "z" not referenced by COPY`,
+		"encoding=klingon":              `22023 argument to option "encoding" must be a valid encoding name`,
+		"encoding=johab":                "0A000 encoding JOHAB is not supported",
+		"encoding=iso-8859-1 freeze ":   "",
 	} {
 		if _, err := NewOptions(optionList(spec), names, true); describe(err) != want {
 			t.Errorf("%s: got %q, want %q", spec, describe(err), want)
@@ -148,9 +151,9 @@ func TestRead(t *testing.T) {
 		{spec: csv + "header=match", data: "a,c\n",
 			err: "22P04 column name mismatch in header line field 2: got \"c\", expected \"b\"\nCOPY t, line 1: \"a,c\""},
 		{spec: csv, data: "1,x\n2,\xe9\n3,z\n", rows: clean[:1], hint: "ENCODING",
-			err: "22021 invalid byte sequence for encoding \"UTF8\": 0xe9 0x0a 0x33\nCOPY t, line 2"},
+			err: "22021 invalid byte sequence for encoding \"UTF8\": 0xe9 0x0a 0x33\nCOPY t, line 2, column b"},
 		{spec: csv + "encoding=win1252", data: "1,\x81\n", hint: "ENCODING",
-			err: "22021 invalid byte sequence for encoding \"WIN1252\"\nCOPY t, line 1"},
+			err: "22021 invalid byte sequence for encoding \"WIN1252\"\nCOPY t, line 1, column b"},
 	} {
 		source := strings.NewReader(c.data)
 		rows, err := readAll(newReader(iotest.OneByteReader(source), c.spec, intAndText))

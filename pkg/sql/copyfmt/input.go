@@ -5,13 +5,14 @@ import (
 	"io"
 	"slices"
 
+	"drupe/pkg/types"
 	"drupe/pkg/vector"
 )
 
 const (
 	minReadBytes   = 8 << 10
 	blockBytes     = 512 << 10
-	maxRecordBytes = 64 << 20
+	maxRecordBytes = 2*types.MaxBytes + 1<<20 // a bytea doubles as text
 )
 
 // input is a window on the data. Values that are not a plain part of it go
@@ -21,18 +22,20 @@ type input struct {
 	buf      []byte
 	pos, end int // buf[pos:end] is yet to be split
 	eof      bool
+	room     int // that a read is offered; it grows to blockBytes
 }
 
-// fill drops what has been split, and reads until it holds size bytes or all
-// that there are. The buffer grows only as they arrive.
-func (in *input) fill(size int) error {
+// fill drops what has been split, and reads until it holds least bytes or all
+// that there are. It waits for no more, so a slow client's rows go on their way.
+func (in *input) fill(least int) error {
 	in.end, in.pos = copy(in.buf, in.buf[in.pos:in.end]), 0
 	in.buf = in.buf[:in.end]
-	for in.end < size && !in.eof {
-		if in.end == cap(in.buf) {
-			in.buf = slices.Grow(in.buf, min(max(in.end, minReadBytes), size-in.end))
+	for in.end < least && !in.eof {
+		in.room = min(max(2*in.room, minReadBytes), blockBytes)
+		if cap(in.buf)-in.end < in.room {
+			in.buf = slices.Grow(in.buf, in.room+min(in.end, least-in.end))
 		}
-		n, err := in.source.Read(in.buf[in.end:min(cap(in.buf), size)])
+		n, err := in.source.Read(in.buf[in.end : in.end+in.room])
 		in.end += n
 		in.buf = in.buf[:in.end]
 		if in.eof = errors.Is(err, io.EOF); err != nil && !in.eof {

@@ -1,7 +1,8 @@
-// Package copyfmt reads and writes COPY's text and CSV formats.
+// Package copyfmt reads and writes COPY's text, CSV and binary formats.
 package copyfmt
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,16 +24,24 @@ type Option struct {
 
 // Options is a checked set of options. Only NewOptions makes a usable one.
 type Options struct {
-	csv                      bool
+	csv, binary              bool
 	delimiter, quote, escape byte
 	null                     string
 	headerLines              int
 	matchHeader              bool
+	trustHeader              bool // its lines were counted, and are not second-guessed
 	// Each of these has a flag for every copied column.
 	forceQuote, forceNotNull, forceNull []bool
 	encoding                            encoding.Encoding // nil for UTF-8
 	encodingName                        string
+
+	skipBadRows bool
+	rejectLimit int // zero for none
+	verbosity   string
 }
+
+// Binary reports whether the data is in the binary format.
+func (o *Options) Binary() bool { return o.binary }
 
 // NewOptions checks the options of a COPY of the named columns.
 func NewOptions(list []Option, columns []string, from bool) (Options, error) {
@@ -47,8 +56,11 @@ func NewOptions(list []Option, columns []string, from bool) (Options, error) {
 			return o, err.At(opt.Offset)
 		}
 	}
-	if err := o.setCharacters(given); err != nil {
+	if err := cmp.Or(o.checkBinary(given), o.setCharacters(given)); err != nil {
 		return o, err
+	}
+	if o.rejectLimit > 0 && !o.skipBadRows {
+		return o, badOption("COPY REJECT_LIMIT requires ON_ERROR to be set to IGNORE")
 	}
 	var err error
 	if o.forceQuote, err = o.forced(given["force_quote"], columns, !from, "TO"); err != nil {
@@ -64,7 +76,7 @@ func NewOptions(list []Option, columns []string, from bool) (Options, error) {
 // take checks one option's argument, and applies it if it depends on no other.
 func (o *Options) take(opt Option, from bool) *pgerror.Error {
 	switch opt.Name {
-	case "format", "delimiter", "null", "quote", "escape", "encoding":
+	case "format", "delimiter", "null", "quote", "escape", "encoding", "on_error", "log_verbosity", "reject_limit":
 		if !opt.HasValue {
 			return pgerror.New(pgerror.SyntaxError, "%s requires a parameter", opt.Name)
 		}
@@ -72,10 +84,7 @@ func (o *Options) take(opt Option, from bool) *pgerror.Error {
 	switch opt.Name {
 	case "delimiter", "null", "quote", "escape":
 	case "format":
-		if opt.Value == "binary" {
-			return pgerror.Unsupported("COPY in binary format")
-		}
-		if o.csv = opt.Value == "csv"; !o.csv && opt.Value != "text" {
+		if o.csv, o.binary = opt.Value == "csv", opt.Value == "binary"; !o.csv && !o.binary && opt.Value != "text" {
 			return badOption(`COPY format "%s" not recognized`, opt.Value)
 		}
 	case "encoding":
@@ -90,8 +99,10 @@ func (o *Options) take(opt Option, from bool) *pgerror.Error {
 		if !opt.All && len(opt.Columns) == 0 {
 			return badOption(`argument to option "%s" must be a list of column names`, opt.Name)
 		}
-	case "default", "on_error", "log_verbosity", "reject_limit":
-		return pgerror.Unsupported("COPY option %s", strings.ToUpper(opt.Name))
+	case "on_error", "log_verbosity", "reject_limit":
+		return o.setSkipping(opt, from)
+	case "default":
+		return pgerror.Unsupported("COPY option DEFAULT")
 	default:
 		return pgerror.New(pgerror.SyntaxError, `option "%s" not recognized`, opt.Name)
 	}
@@ -114,7 +125,7 @@ func (opt Option) boolean() (value, ok bool) {
 func (o *Options) setHeader(opt Option, from bool) *pgerror.Error {
 	if on, ok := opt.boolean(); ok {
 		if on {
-			o.headerLines = 1
+			o.headerLines, o.trustHeader = 1, opt.Value == "1"
 		}
 		return nil
 	}
@@ -127,7 +138,24 @@ func (o *Options) setHeader(opt Option, from bool) *pgerror.Error {
 	if !from {
 		return pgerror.New(pgerror.FeatureNotSupported, `cannot use "%s" with HEADER in COPY TO`, opt.Value)
 	}
-	o.headerLines = lines
+	o.headerLines, o.trustHeader = lines, true
+	return nil
+}
+
+func (o *Options) checkBinary(given map[string]Option) error {
+	switch {
+	case !o.binary:
+	case given["delimiter"].HasValue:
+		return pgerror.New(pgerror.SyntaxError, "cannot specify DELIMITER in BINARY mode")
+	case given["null"].HasValue:
+		return pgerror.New(pgerror.SyntaxError, "cannot specify NULL in BINARY mode")
+	case o.headerLines > 0:
+		return pgerror.New(pgerror.FeatureNotSupported, "cannot specify HEADER in BINARY mode")
+	case o.skipBadRows:
+		return pgerror.New(pgerror.SyntaxError, "only ON_ERROR STOP is allowed in BINARY mode")
+	default:
+		o.encoding = nil // binary strings are in the client's encoding
+	}
 	return nil
 }
 

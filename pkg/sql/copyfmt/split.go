@@ -51,9 +51,9 @@ type splitter struct {
 	fields []vector.Span
 }
 
-// split takes up to limit records from the buffered input. It stops after one
+// splitText takes up to limit records from the buffered input. It stops after one
 // with the wrong number of fields. An error is about what follows the records.
-func (s *splitter) split(limit int) error {
+func (s *splitter) splitText(limit int) error {
 	s.records = s.records[:0]
 	data, stop := s.buf[:s.end], s.end
 	if !s.eof {
@@ -134,6 +134,11 @@ func (s *splitter) nextFields() []vector.Span {
 	return s.fields[from : from+s.width]
 }
 
+// fieldsOf returns as many of a record's fields as there are columns for.
+func (s *splitter) fieldsOf(row int, rec *record) []vector.Span {
+	return s.fields[row*s.width:][:min(rec.fields, s.width)]
+}
+
 func (r *record) add(fields []vector.Span, start, end int) {
 	if r.fields < len(fields) {
 		fields[r.fields] = vector.Span{Off: uint32(start), Len: uint32(end - start)}
@@ -169,7 +174,9 @@ func (s *splitter) finish(rec *record) {
 // rewind gives back what follows a record, to be split again.
 func (s *splitter) rewind(rec *record) {
 	s.pos, s.line, s.done = rec.end+1, rec.line, false
-	if s.ending == crlf {
+	if s.binary {
+		s.pos--
+	} else if s.ending == crlf {
 		s.pos++
 	}
 }

@@ -22,6 +22,7 @@ type Writer struct {
 	special [256]bool         // the bytes that call for quotes or an escape
 
 	row, scratch []byte
+	bytes        int64
 }
 
 // NewWriter writes rows of the named columns to w.
@@ -40,8 +41,11 @@ func NewWriter(w io.Writer, names []string, o Options, style *types.Style) *Writ
 	return writer
 }
 
-// Header writes the line of names, if the options ask for it.
+// Header starts the data, with a line of names if the options ask for it.
 func (w *Writer) Header() error {
+	if w.options.binary {
+		w.row = append(w.row, binaryHeader...)
+	}
 	if w.options.headerLines == 0 {
 		return nil
 	}
@@ -53,8 +57,28 @@ func (w *Writer) Header() error {
 	return w.endRow()
 }
 
+// Bytes returns how many have been written.
+func (w *Writer) Bytes() int64 { return w.bytes }
+
+func (w *Writer) send(row []byte) error {
+	n, err := w.out.Write(row)
+	w.bytes += int64(n)
+	return err
+}
+
+// Trailer ends the data.
+func (w *Writer) Trailer() error {
+	if !w.options.binary {
+		return nil
+	}
+	return w.send(append(w.row, trailer...))
+}
+
 // Write writes the rows of a batch.
 func (w *Writer) Write(rows *vector.Batch) error {
+	if w.options.binary {
+		return w.writeBinary(rows)
+	}
 	for row := range rows.Rows {
 		for i, v := range rows.Columns {
 			start := w.startField(i)
@@ -63,7 +87,9 @@ func (w *Writer) Write(rows *vector.Batch) error {
 				continue
 			}
 			w.row = types.Append(w.row, v.Kind, v.Value(row), w.style)
-			w.protect(start, w.options.forceQuote[i])
+			if w.protect(start, w.options.forceQuote[i]); len(w.row) > maxRecordBytes {
+				return rowTooBig() // and could not be loaded again
+			}
 		}
 		if err := w.endRow(); err != nil {
 			return err
@@ -130,6 +156,5 @@ func (w *Writer) endRow() error {
 		}
 		line, w.scratch = encoded, encoded
 	}
-	_, err := w.out.Write(line)
-	return err
+	return w.send(line)
 }

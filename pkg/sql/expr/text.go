@@ -13,7 +13,7 @@ import (
 )
 
 // maxValueBytes bounds what a string function may build.
-const maxValueBytes = 64 << 20
+const maxValueBytes = types.MaxBytes
 
 func (r *registry) declareText() {
 	const text, bytea, integer = types.Text, types.Bytea, types.Int4
@@ -58,13 +58,7 @@ func (r *registry) declareText() {
 	r.function("ascii", one, integer, ascii)
 }
 
-func checkLength(n int64) error {
-	if n > maxValueBytes {
-		return pgerror.New(pgerror.ProgramLimitExceeded, "requested length too large").
-			WithDetail("A value may take at most %d MB.", maxValueBytes>>20)
-	}
-	return nil
-}
+func checkLength(n int64) error { return types.CheckSize(int(n)) }
 
 func bytesValue(b []byte) (types.Value, error) { return types.Value{Bytes: b}, nil }
 

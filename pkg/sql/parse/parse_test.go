@@ -33,7 +33,7 @@ func TestErrors(t *testing.T) {
 		"alter table t set distributed randomly x":       `42601 40 syntax error at or near "x"`,
 		"alter index t set distributed randomly":         `42601 19 syntax error at or near "distributed"`,
 
-		"select 1" + strings.Repeat(" ", maxBytes):     `54000 0 statement is too long`,
+		"select 1" + strings.Repeat(" ", MaxBytes):     `54000 0 statement is too long`,
 		"select 1" + strings.Repeat(",1", maxTokens/2): `54000 0 statement is too long`,
 	} {
 		_, err := Parse(text)

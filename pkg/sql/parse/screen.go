@@ -7,18 +7,23 @@ import (
 	"drupe/pkg/pgerror"
 )
 
+// MaxBytes bounds a text.
+const MaxBytes = 32 << 20
+
 // A tree takes a few hundred bytes a token, so its size needs its own bound.
-const (
-	maxBytes  = 32 << 20
-	maxTokens = 5_000_000
-)
+const maxTokens = 5_000_000
+
+// TooLong is the error for a text beyond MaxBytes.
+func TooLong(bytes int) error {
+	return pgerror.New(pgerror.ProgramLimitExceeded, "statement is too long").
+		WithDetail("It has %d bytes, and the limit is %d.", bytes, MaxBytes).
+		WithHint("Use COPY to load many rows.")
+}
 
 // checkText refuses what is too long, or is not UTF-8 without zero bytes.
 func checkText(text string) error {
-	if len(text) > maxBytes {
-		return pgerror.New(pgerror.ProgramLimitExceeded, "statement is too long").
-			WithDetail("It has %d bytes, and the limit is %d.", len(text), maxBytes).
-			WithHint("Use COPY to load many rows.")
+	if len(text) > MaxBytes {
+		return TooLong(len(text))
 	}
 	if utf8.ValidString(text) && strings.IndexByte(text, 0) < 0 {
 		return nil
@@ -49,7 +54,7 @@ func screen(text string) ([]*Distribution, error) {
 		if !depth.add(t.kind) {
 			return nil, tooDeep().At(t.start)
 		}
-		if l.rereadBytes > maxBytes { // quadratic, and beyond the reach of a cancel
+		if l.rereadBytes > MaxBytes { // quadratic, and beyond the reach of a cancel
 			return nil, pgerror.New(pgerror.StatementTooComplex, "too many comments start with no space between them").At(t.start)
 		}
 		if verb == semicolon || t.kind == semicolon {
