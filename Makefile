@@ -5,6 +5,7 @@
 # make chaos [FAULTS=1000] [SEED=7]                  real processes under random faults, for 20 s or so many faults
 # make sqllogictest [DIR=path] [ARGS=--help]         the .test files of a directory, by default ../shared/sqllogictest
 # make differential [QUERIES=100000] [SEED=1]        random statements, compared with PostgreSQL; see ARGS=--help
+# make test-clients [ARGS='-run /JDBC']              real drivers and pgbouncer, compared with PostgreSQL
 FILE :=
 UPDATE :=
 DIR :=
@@ -18,11 +19,13 @@ export RAPID_SEED ?= 1
 
 LINT_VERSION := v2.15.0
 LINT := bin/tools/$(LINT_VERSION)/golangci-lint
+NODE_MODULES := regress/clients/testdata/node_modules
+CLIENT_PACKAGES := python3-psycopg python3-psycopg2 python3-sqlalchemy default-jdk-headless libpostgresql-jdbc-java pgbouncer
 RACE_PACKAGES := cdbtm dispatch xact lock snapshot twophase distributedlog clog heap table store
 
 name = $(basename $(notdir $(FILE)))
 
-.PHONY: chaos build test regress lint race bench sqllogictest differential
+.PHONY: chaos build test test-clients regress lint race bench sqllogictest differential
 
 build:
 	go build -o bin/ ./cmd/...
@@ -31,6 +34,14 @@ build:
 test: build
 	scripts/need.sh postgresql-client postgresql ieee-data isolationtester
 	go test -count=1 ./...
+
+test-clients: build $(NODE_MODULES)
+	scripts/need.sh postgresql-client postgresql $(CLIENT_PACKAGES)
+	go test -count=1 -tags clients ./regress/clients $(ARGS)
+
+$(NODE_MODULES): $(dir $(NODE_MODULES))package-lock.json
+	scripts/need.sh npm
+	npm ci --prefix $(@D) --ignore-scripts --no-audit --no-fund
 
 regress: build
 	$(if $(FILE),$(if $(wildcard regress/*/$(name).sql),,$(error no regression file is named $(name).sql)))
