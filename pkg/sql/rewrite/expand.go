@@ -1,0 +1,153 @@
+package rewrite
+
+import (
+	"slices"
+
+	"drupe/pkg/lists"
+	"drupe/pkg/pgerror"
+	"drupe/pkg/sql/expr"
+	"drupe/pkg/sql/logical"
+	"drupe/pkg/types"
+)
+
+// expand returns rel without subqueries, and with only those CTEScans that must be.
+func (r *rewriter) expand(rel logical.Relation) logical.Relation {
+	if scan, ok := rel.(*logical.CTEScan); ok {
+		return r.readCTE(scan.CTE, scan.Columns)
+	}
+	rel = postpone(rel)
+	parts := logical.PartsOf(rel)
+	for _, input := range parts.Inputs {
+		*input = r.expand(*input)
+	}
+	if a, ok := rel.(*logical.Aggregate); ok {
+		takeOrder(a)
+	}
+	if !parts.HasExpr(hasSubquery) {
+		return rel
+	}
+	switch n := rel.(type) {
+	case *logical.Filter:
+		return r.keepingOrder(n.Input, r.filterBySubqueries(n.Input, expr.Conjuncts(n.Condition)))
+	case *logical.Join:
+		return r.joinBySubqueries(n)
+	case *logical.Values, *logical.Limit:
+		// These refer to no column of their own input, so the values come from beside them.
+		if beside := r.attach(logical.OneRow(), parts.Exprs...); !isOneRow(beside) {
+			return r.keepingOrder(rel, &logical.Join{Left: beside, Right: rel})
+		}
+		return rel
+	case *logical.Insert:
+		n.Input = r.attach(n.Input, parts.Exprs[:len(n.Row)]...)
+		if !isOneRow(r.attach(logical.OneRow(), parts.Exprs[len(n.Row):]...)) {
+			r.fail(pgerror.Unsupported("a correlated or quantified subquery in ON CONFLICT DO UPDATE"))
+		}
+		return rel
+	default:
+		input := *parts.Inputs[0]
+		*parts.Inputs[0] = r.keepingOrder(input, r.attach(input, parts.Exprs...))
+		return rel
+	}
+}
+
+func hasSubquery(e *expr.Expr) (found bool) {
+	expr.Walk(e, func(node *expr.Expr) { found = found || node.Op == expr.Subquery })
+	return found
+}
+
+func isOneRow(rel logical.Relation) bool {
+	v, ok := rel.(*logical.Values)
+	return ok && len(v.Rows) == 1 && len(v.Columns) == 0
+}
+
+// keepingOrder gives the rows of joined the order that they had in rel.
+func (*rewriter) keepingOrder(rel, joined logical.Relation) logical.Relation {
+	if input, _ := logical.Unfiltered(joined); input != rel && joined != rel {
+		if keys := logical.OrderOf(rel); keys != nil {
+			return &logical.Sort{Input: joined, Keys: slices.Clone(keys)}
+		}
+	}
+	return joined
+}
+
+// postpone computes a select list above the Sort or Limit over it, where that
+// saves work, or an error in a row that nobody wants. As in PostgreSQL, volatile
+// columns are computed in the order of the result.
+func postpone(rel logical.Relation) logical.Relation {
+	below, limited := rel, false
+	var link *logical.Relation
+	var keys logical.Set
+	if limit, ok := below.(*logical.Limit); ok {
+		link, below, limited = &limit.Input, limit.Input, limit.Count != nil
+	}
+	if sort, ok := below.(*logical.Sort); ok {
+		link, below, keys = &sort.Input, sort.Input, logical.PartsOf(sort).Uses()
+	}
+	c, ok := below.(*logical.Compute)
+	if !ok || link == nil {
+		return rel
+	}
+	late, early := lists.Partition(lists.UpTo(len(c.Columns)), func(i int) bool {
+		return !keys.Holds(c.Columns[i]) && (limited || expr.IsVolatile(c.Exprs[i]) || expr.NeedsSession(c.Exprs[i]))
+	})
+	*link = computeSome(c.Input, c, early)
+	return computeSome(rel, c, late)
+}
+
+func computeSome(input logical.Relation, c *logical.Compute, which []int) logical.Relation {
+	if len(which) == 0 {
+		return input
+	}
+	return &logical.Compute{Input: input, Columns: lists.Pick(c.Columns, which), Exprs: lists.Pick(c.Exprs, which)}
+}
+
+// takeOrder has the calls that mind the order of their rows ask for it, so that
+// the input need not keep it.
+func takeOrder(a *logical.Aggregate) {
+	order := logical.OrderOf(a.Input)
+	for i := range a.Calls {
+		if c := &a.Calls[i]; c.MindsOrder() && len(c.OrderBy) == 0 && !c.Distinct {
+			c.OrderBy = lists.Map(order, func(key logical.SortKey) expr.OrderKey {
+				return expr.OrderKey{Expr: key.Column.Expr(), Direction: key.Direction}
+			})
+		}
+	}
+}
+
+// joinBySubqueries evaluates each subquery of ON on the side whose columns it uses.
+func (r *rewriter) joinBySubqueries(j *logical.Join) logical.Relation {
+	if j.Kind == logical.Inner {
+		on := expr.Conjuncts(j.On)
+		j.On = nil
+		return r.filterBySubqueries(j, on)
+	}
+	left, right := logical.Outputs(j.Left), logical.Outputs(j.Right)
+	j.On = rewriteUp(j.On, func(e *expr.Expr) *expr.Expr {
+		switch {
+		case e.Op != expr.Subquery:
+		case !right.UsedBy(e):
+			j.Left = r.attach(j.Left, &e)
+			left = logical.Outputs(j.Left)
+		case j.Kind == logical.Full && left.UsedBy(e):
+			r.fail(pgerror.Unsupported("a subquery that refers to both sides of a FULL JOIN in its condition"))
+			return expr.NewConst(e.Type, types.Null)
+		default: // if it uses the left side too, the right one becomes lateral
+			j.Right = r.attach(j.Right, &e)
+			right = logical.Outputs(j.Right)
+		}
+		return e
+	})
+	return j
+}
+
+// rewriteUp offers each node of e, which may be nil, to replace, arguments first.
+func rewriteUp(e *expr.Expr, replace func(*expr.Expr) *expr.Expr) *expr.Expr {
+	if e == nil {
+		return nil
+	}
+	if len(e.Args) > 0 {
+		e = new(*e)
+		e.Args = lists.Map(e.Args, func(arg *expr.Expr) *expr.Expr { return rewriteUp(arg, replace) })
+	}
+	return replace(e)
+}
