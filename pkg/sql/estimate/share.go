@@ -118,9 +118,7 @@ func (e *Estimator) filter(f *logical.Filter) float64 {
 }
 
 func canTry(c *expr.Expr, own logical.Set) bool {
-	hasParam := false
-	expr.Walk(c, func(node *expr.Expr) { hasParam = hasParam || node.Op == expr.Param })
-	return !hasParam && !expr.IsVolatile(c) && !expr.NeedsSession(c) && logical.VarsIn(c).Within(own)
+	return !expr.HasParam(c) && !expr.IsVolatile(c) && !expr.NeedsSession(c) && logical.VarsIn(c).Within(own)
 }
 
 func (e *Estimator) sampledShare(scan *logical.Scan, conditions []*expr.Expr) float64 {

@@ -38,7 +38,7 @@ type lockRows struct {
 type rowAddress struct{ segment, id int64 }
 
 func newLockRows(r *run, n *plan.Lock) *lockRows {
-	l := &lockRows{node: n, bound: noBound, recheck: newRecheck(n.Table, n.Where)}
+	l := &lockRows{node: n, bound: noBound, recheck: newRecheck(&n.Writes, n.Where)}
 	l.writer = newWriter(r, &n.Writes, l.lockAll)
 	l.keep = func(_ store.ContentID, b *vector.Batch) error { return l.hold(b, nil) }
 	return l
@@ -109,6 +109,13 @@ func (l *lockRows) nextRun(b *vector.Batch, row int) int {
 
 func (l *lockRows) segmentsOf(b *vector.Batch) []int64 { return b.Columns[len(b.Columns)-2].Ints }
 
+func rowIDs(b *vector.Batch) []int64 { return b.Columns[len(b.Columns)-1].Ints }
+
+func (l *lockRows) extras(b *vector.Batch) []*vector.Vector {
+	end := len(b.Columns) - 2
+	return b.Columns[end-len(l.node.Extras) : end]
+}
+
 func (l *lockRows) lockRun(b *vector.Batch) error {
 	if l.node.Fragment != nil {
 		return l.exchange(l.node.Fragment, store.ContentID(l.segmentsOf(b)[l.sel[0]]), b, l.sel, NotLast, l.keep)
@@ -119,7 +126,7 @@ func (l *lockRows) lockRun(b *vector.Batch) error {
 		return err
 	}
 	l.recheck.rows.Reset()
-	l.recheck.add(l.Env, result, rowIDs(rows))
+	l.recheck.add(l.Env, result, rowIDs(rows), l.extras(rows))
 	var newest vector.Selection
 	if len(result.Changed) > 0 {
 		if newest, err = l.recheck.qualifying(l.Env); err != nil {

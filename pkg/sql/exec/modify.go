@@ -58,18 +58,19 @@ func (c *change) split(env *Env, rows *vector.Batch) (staying, leaving vector.Se
 }
 
 // recheck holds the newest versions of rows that others have updated since the
-// snapshot: their columns, gp_segment_id and row id.
+// snapshot: their columns, gp_segment_id, row id and extras.
 type recheck struct {
 	where *expr.Evaluator // may be nil
 	rows  *vector.Batch
 }
 
-func newRecheck(t *table.Descriptor, where *expr.Expr) recheck {
-	return recheck{compileOptional(where), vector.NewBatch(append(t.Types(), types.Int4.Type(), types.Int8.Type()))}
+func newRecheck(n *plan.Writes, where *expr.Expr) recheck {
+	columns := append(append(n.Table.Types(), types.Int4.Type(), types.Int8.Type()), n.Extras...)
+	return recheck{compileOptional(where), vector.NewBatch(columns)}
 }
 
 // add takes the changed rows of a result for the ids.
-func (c *recheck) add(env *Env, result *table.Result, ids []int64) {
+func (c *recheck) add(env *Env, result *table.Result, ids []int64, extras []*vector.Vector) {
 	if len(result.Changed) == 0 {
 		return
 	}
@@ -81,6 +82,9 @@ func (c *recheck) add(env *Env, result *table.Result, ids []int64) {
 		c.rows.Columns[width].AppendInt(int64(env.Content))
 		c.rows.Columns[width+1].AppendInt(ids[row])
 	}
+	for i, v := range extras {
+		c.rows.Columns[width+2+i].AppendRows(v, result.Changed)
+	}
 	c.rows.Rows += len(result.Changed)
 }
 
@@ -91,8 +95,6 @@ func (c *recheck) qualifying(env *Env) (vector.Selection, error) {
 	}
 	return selectRows(env, c.where, c.rows)
 }
-
-func rowIDs(b *vector.Batch) []int64 { return b.Columns[len(b.Columns)-1].Ints }
 
 // modify updates or deletes the rows of its input.
 type modify struct {
@@ -106,9 +108,17 @@ type modify struct {
 }
 
 func newModify(r *run, n *plan.Modify) *modify {
-	m := &modify{node: n, change: newChange(n.Table, n.Change), recheck: newRecheck(n.Table, n.Where)}
+	m := &modify{node: n, change: newChange(n.Table, n.Change), recheck: newRecheck(&n.Writes, n.Where)}
 	m.writer = newWriter(r, &n.Writes, m.modifyAll)
 	return m
+}
+
+func (m *modify) extras(b *vector.Batch) []*vector.Vector {
+	return b.Columns[len(b.Columns)-len(m.node.Extras):]
+}
+
+func (m *modify) rowIDs(b *vector.Batch) []int64 {
+	return b.Columns[len(b.Columns)-len(m.node.Extras)-1].Ints
 }
 
 func (m *modify) modifyAll() error {
@@ -141,7 +151,7 @@ func (m *modify) attempt(old *vector.Batch, claim table.Claim) error {
 		return err
 	}
 	staying, leaving := m.change.split(m.Env, rows)
-	rows = m.located(rows, old.Columns[m.width+1])
+	rows = m.located(rows, old.Columns[m.width+1:]...)
 	if staying.Count(rows.Rows) > 0 {
 		if err := m.update(m.part.of(rows, staying), claim); err != nil {
 			return err
@@ -154,7 +164,7 @@ func (m *modify) attempt(old *vector.Batch, claim table.Claim) error {
 }
 
 func (m *modify) update(rows *vector.Batch, claim table.Claim) error {
-	result, err := m.storage.Update(rowIDs(rows), m.stored(rows), claim)
+	result, err := m.storage.Update(m.rowIDs(rows), m.stored(rows), claim)
 	if err != nil {
 		return err
 	}
@@ -162,7 +172,7 @@ func (m *modify) update(rows *vector.Batch, claim table.Claim) error {
 }
 
 func (m *modify) delete(rows *vector.Batch, moved bool, claim table.Claim) error {
-	result, err := m.storage.Delete(rowIDs(rows), moved, claim)
+	result, err := m.storage.Delete(m.rowIDs(rows), moved, claim)
 	if err != nil {
 		return err
 	}
@@ -170,7 +180,7 @@ func (m *modify) delete(rows *vector.Batch, moved bool, claim table.Claim) error
 }
 
 func (m *modify) settle(rows *vector.Batch, result *table.Result) error {
-	m.recheck.add(m.Env, result, rowIDs(rows))
+	m.recheck.add(m.Env, result, m.rowIDs(rows), m.extras(rows))
 	if len(result.Done) == 0 {
 		return nil
 	}

@@ -81,7 +81,7 @@ func (s *scatter) route(b *vector.Batch) (*vector.Batch, []vector.Selection) {
 
 // giveRouted gives each row with the first segment that it goes to.
 func (s *scatter) giveRouted(b *vector.Batch, routes []vector.Selection) error {
-	rows := s.located(b)
+	rows := s.located(b, b.Columns[min(s.width+1, len(b.Columns)):]...)
 	for segment, sel := range slices.Backward(routes) {
 		for _, row := range sel {
 			s.segmentIDs.Ints[row] = int64(segment)

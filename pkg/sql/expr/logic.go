@@ -91,6 +91,9 @@ func IsVolatile(e *Expr) bool { return VolatilityOf(e) == Volatile }
 // IsFixed reports whether e has one value throughout a run, on every node.
 func IsFixed(e *Expr) bool { return !IsVolatile(e) && !NeedsSession(e) && !hasColumn(e) }
 
+// HasParam reports whether e, which may be nil, refers to a parameter.
+func HasParam(e *Expr) bool { return contains(e, func(node *Expr) bool { return node.Op == Param }) }
+
 // AsColumn returns the Index of the column that e equals and hashes as, if there is one.
 func AsColumn(e *Expr) (index int, ok bool) {
 	e = StripCasts(e)

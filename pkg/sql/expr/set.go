@@ -101,6 +101,9 @@ func (t *Typer) SetFunction(name string, args []*Expr) (SetCall, []string, error
 // Name returns the function's name.
 func (s SetCall) Name() string { return builtins.entries[s.Func].name }
 
+// NeedsSession reports whether the function itself cannot go to a segment.
+func (s SetCall) NeedsSession() bool { return builtins.entries[s.Func].session }
+
 // Generator runs a SetCall for one row of arguments after another.
 type Generator struct {
 	call

@@ -102,6 +102,9 @@ func (s Set) Without(t Set) Set {
 	return s
 }
 
+// Shared returns the Vars that are in both s and t.
+func (s Set) Shared(t Set) Set { return s.Without(s.Without(t)) }
+
 // UsedBy reports whether e, which may be nil, refers to a Var in s.
 func (s Set) UsedBy(e *expr.Expr) (used bool) {
 	expr.Walk(e, func(node *expr.Expr) { used = used || node.Op == expr.Column && s.Has(Var(node.Index)) })

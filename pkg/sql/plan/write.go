@@ -14,16 +14,26 @@ type Writes struct {
 	Table *table.Descriptor
 	// Returns are the columns given of each row written: positions in the table,
 	// where one past the last is gp_segment_id, and two past is the row's number
-	// in a Relay, or its id in a Lock.
+	// in a Relay, or else its id. The extras follow.
 	Returns []int
+	// Extras are columns of other relations, which travel with a row.
+	Extras []types.Type
 	// Tally asks for rows even if they have no columns, so that the QD can count.
 	Tally bool
 }
 
 // Types implements Node.
 func (n *Writes) Types() []types.Type {
-	return mapped(n.Returns, func(position int) types.Type { return columnAt(n.Table, position).Type })
+	return mapped(n.Returns, func(position int) types.Type {
+		if extra := position - n.FirstExtra(); extra >= 0 {
+			return n.Extras[extra]
+		}
+		return columnAt(n.Table, position).Type
+	})
 }
+
+// FirstExtra returns the position that the first of the extras has.
+func (n *Writes) FirstExtra() int { return len(n.Table.Columns) + 2 }
 
 // Check passes on rows of a table, and fails on one that breaks a NOT NULL or
 // CHECK constraint.
@@ -55,7 +65,8 @@ type Upsert struct {
 }
 
 // Modify updates or deletes rows on the node where it runs. Its input gives
-// whole rows, gp_segment_id and the row id, or if nothing else is read, the id.
+// whole rows, gp_segment_id, the row id and the extras, or if nothing else is read,
+// the id.
 //
 // A row whose new version belongs on another segment is deleted as moved, and
 // that version is given for a Scatter to insert.
@@ -68,7 +79,7 @@ type Modify struct {
 	Claim  table.Claim
 }
 
-// Lock locks rows. Its input gives the columns in Returns, and ends in
+// Lock locks rows. Its input gives the columns in Returns, and ends in the extras,
 // gp_segment_id and the row id. Directly under a Limit it locks only the
 // rows that the Limit reads.
 type Lock struct {

@@ -1,0 +1,179 @@
+package planner
+
+// The choice of an index goes by how much of each key the filter pins down. Here a
+// column in a condition is a position in the table.
+
+import (
+	"slices"
+
+	"drupe/pkg/lists"
+	"drupe/pkg/sql/expr"
+	"drupe/pkg/sql/logical"
+	"drupe/pkg/sql/plan"
+	"drupe/pkg/table"
+)
+
+const (
+	// Lists of values for several columns multiply, up to this many keys.
+	maxLookupKeys = 4096
+	// A lookup of no more rows than this is never a bad choice.
+	fewRows = 500
+)
+
+// lookup returns the one that a scan should go by, or nil. It has the conditions
+// both by Var and by position.
+func (b *builder) lookup(s *logical.Scan, conditions, own []*expr.Expr) *plan.Lookup {
+	if l := b.lookups[s]; l != nil {
+		return l
+	}
+	l := bestLookup(s.Table, own, nil)
+	if l == nil || findsOneRow(l, s.Table.Indexes[l.Index]) {
+		return l
+	}
+	// Of a parameter nothing is known, and a program that has one mostly wants few rows.
+	if used := lookedUp(s, l, conditions); !slices.ContainsFunc(used, expr.HasParam) {
+		found := b.estimator.Rows(logical.Where(s, used...))
+		if found > fewRows && found*fetchCost > b.estimator.Rows(s)*scanCost {
+			return nil
+		}
+	}
+	return l
+}
+
+// lookedUp returns the conditions that are on the columns that a lookup goes by.
+func lookedUp(s *logical.Scan, l *plan.Lookup, conditions []*expr.Expr) []*expr.Expr {
+	var key logical.Set
+	for i, c := range s.Table.Indexes[l.Index].Key {
+		if i < len(l.Equal) || i == len(l.Equal) && (l.Min != nil || l.Max != nil) {
+			key.Add(s.Columns[c.Column].Var)
+		}
+	}
+	return lists.Filter(conditions, func(e *expr.Expr) bool { return key.UsedBy(e) && logical.VarsIn(e).Within(key) })
+}
+
+// bestLookup returns the most promising lookup, or nil if no index helps. The
+// order of an index, by which the conditions' rows may be given, breaks ties.
+func bestLookup(t *table.Descriptor, conditions []*expr.Expr, order func(table.Index) table.Order) (best *plan.Lookup) {
+	var bestRank [4]int
+	for i, x := range t.Indexes {
+		l := lookupIn(x, conditions)
+		if l.Index = i; order != nil {
+			l.Order = order(x)
+		}
+		rank := [4]int{score(findsOneRow(l, x)), len(l.Equal), score(l.Min != nil || l.Max != nil), score(l.Order != table.Unordered)}
+		if slices.Compare(rank[:], bestRank[:]) > 0 {
+			best, bestRank = l, rank
+		}
+	}
+	return best
+}
+
+func score(good bool) int {
+	if good {
+		return 1
+	}
+	return 0
+}
+
+// findsOneRow reports whether each key of a lookup has one row at most.
+func findsOneRow(l *plan.Lookup, x table.Index) bool {
+	return x.Unique && len(l.Equal) == len(x.Key) && lists.All(l.Equal, func(values []*expr.Expr) bool { return len(values) > 0 })
+}
+
+func lookupIn(x table.Index, conditions []*expr.Expr) *plan.Lookup {
+	l, keys := &plan.Lookup{}, 1
+	for i, c := range x.Key {
+		values, ok := equalValues(conditions, c.Column)
+		if keys *= max(1, len(values)); ok && (i == 0 || keys <= maxLookupKeys) {
+			l.Equal = append(l.Equal, values)
+			continue
+		}
+		for _, bound := range boundsOf(conditions, c.Column+1) {
+			if bound.Column == c.Column && l.Min == nil {
+				l.Min = bound.Min
+			}
+			if bound.Column == c.Column && l.Max == nil {
+				l.Max = bound.Max
+			}
+		}
+		break
+	}
+	return l
+}
+
+// equalValues returns an element of Lookup.Equal, if the conditions imply one.
+func equalValues(conditions []*expr.Expr, column int) ([]*expr.Expr, bool) {
+	if values := expr.AllowedValues(expr.Conjunction(conditions...), column, expr.IsFixed); values != nil {
+		return values, true
+	}
+	for _, e := range conditions {
+		if operand := expr.AsNullTest(e); operand != nil && isColumn(operand, column) {
+			return nil, true
+		}
+		if isColumn(e, column) || e.Op == expr.Not && isColumn(e.Args[0], column) {
+			return []*expr.Expr{expr.NewBool(e.Op != expr.Not)}, true
+		}
+	}
+	return nil, false
+}
+
+// isColumn reports whether e equals a column, and hashes as it does.
+func isColumn(e *expr.Expr, column int) bool {
+	index, ok := expr.AsColumn(e)
+	return ok && index == column
+}
+
+// orderScan has a relation, if it is in essence a scan, give its rows in an order
+// that its best index has. It reports whether it could. With noNulls, the place of
+// NULLs does not matter.
+func (b *builder) orderScan(rel logical.Relation, order []logical.SortKey, noNulls bool) bool {
+	// Gathering rows for an expression that needs the session would mix them up.
+	for c, ok := rel.(*logical.Compute); ok && !slices.ContainsFunc(c.Exprs, expr.NeedsSession); c, ok = rel.(*logical.Compute) {
+		rel = c.Input
+	}
+	rel, conditions := logical.Unfiltered(rel)
+	s, ok := rel.(*logical.Scan)
+	if !ok || len(s.Table.Indexes) == 0 || !orderVars(order).Within(logical.SetOf(s.Columns...)) {
+		return false
+	}
+	if conditions = lists.Map(conditions, b.hoist); slices.ContainsFunc(conditions, expr.NeedsSession) {
+		return false
+	}
+	conditions = layout(s.Columns).restateAll(conditions)
+	constant := func(column int) bool {
+		values, ok := equalValues(conditions, column)
+		return ok && len(values) <= 1
+	}
+	keys := slices.DeleteFunc(layout(s.Columns).sortKeys(order), func(key plan.SortKey) bool { return constant(key.Column) })
+	if len(keys) == 0 {
+		return true
+	}
+	l := bestLookup(s.Table, conditions, func(x table.Index) table.Order {
+		columns := lists.Filter(x.Key, func(c table.IndexColumn) bool { return !constant(c.Column) })
+		return direction(s.Table, columns, keys, noNulls)
+	})
+	if l == nil || l.Order == table.Unordered {
+		return false
+	}
+	put(&b.lookups, s, l)
+	return true
+}
+
+// direction returns the way to read an index's columns that gives an order.
+func direction(t *table.Descriptor, columns []table.IndexColumn, keys []plan.SortKey, noNulls bool) table.Order {
+	if len(columns) < len(keys) {
+		return table.Unordered
+	}
+	backward := columns[0].Descending != keys[0].Descending
+	for i, key := range keys {
+		c := columns[i]
+		anyNulls := noNulls || t.Columns[c.Column].NotNull
+		if c.Column != key.Column || (c.Descending != key.Descending) != backward || !anyNulls && (c.NullsFirst != key.NullsFirst) != backward {
+			return table.Unordered
+		}
+	}
+	if backward {
+		return table.Backward
+	}
+	return table.Forward
+}

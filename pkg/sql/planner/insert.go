@@ -1,0 +1,129 @@
+package planner
+
+import (
+	"slices"
+
+	"drupe/pkg/lists"
+	"drupe/pkg/pgerror"
+	"drupe/pkg/sql/expr"
+	"drupe/pkg/sql/logical"
+	"drupe/pkg/sql/plan"
+	"drupe/pkg/table"
+	"drupe/pkg/types"
+)
+
+func (b *builder) insert(n *logical.Insert, need logical.Set) relation {
+	rows := b.step(n.Input, logical.VarsIn(n.Row...))
+	return b.insertRows(n, rows, b.returns(n, n.Columns, need))
+}
+
+// returns lists the positions of the needed columns of a written row, which end in
+// gp_segment_id. It is nil only if nothing in the statement follows the write, so
+// that it may commit.
+func (b *builder) returns(write logical.Relation, row []logical.Column, need logical.Set) []int {
+	if write == b.root && need.IsEmpty() && b.spools == nil {
+		return nil
+	}
+	last := len(row) - 1
+	return append(lists.Filter(lists.UpTo(last), func(i int) bool { return need.Holds(row[i]) }), last)
+}
+
+// insertRows stores what an INSERT makes of some rows.
+func (b *builder) insertRows(n *logical.Insert, rows relation, returns []int) relation {
+	t := n.Table
+	rows = b.project(rows, n.Columns[:len(t.Columns)], slices.Clone(n.Row))
+	// These wait for other writers of a key, whom they must meet in one order.
+	replicated := t.Policy.Distribution == table.Replicated
+	relays := n.OnConflict != nil || replicated && slices.ContainsFunc(t.Indexes, func(x table.Index) bool { return x.Unique })
+	if relays || rows.isWhole() {
+		rows = b.gather(rows)
+	}
+	if len(n.Checks) > 0 || slices.ContainsFunc(t.Columns, func(c table.Column) bool { return c.NotNull }) {
+		rows.node = &plan.Check{Unary: rows.input(), Table: t, Checks: n.Checks}
+	}
+	r := relation{columns: lists.Pick(n.Columns, returns)}
+	switch w := (plan.Writes{Unary: rows.input(), Table: t, Returns: returns}); {
+	case b.segments == 0:
+		r.node = b.store(n, w)
+	case relays:
+		input := &plan.Receive{Leaf: plan.Leaf{Columns: append(t.Types(), types.Int8.Type())}}
+		each := plan.Writes{Unary: plan.Unary{Input: input}, Table: t, Tally: true}
+		if len(returns) > 0 || replicated && n.OnConflict != nil {
+			each.Returns = append(slices.Clone(returns), len(t.Columns)+1)
+		}
+		r.node = &plan.Relay{Writes: w, Fragment: plan.NewFragment(b.store(n, each)), Segments: b.segments}
+	case rows.site == entry:
+		r.node = b.scatter(w)
+	default:
+		rows = b.sendHome(rows, t)
+		w.Input, w.Tally = rows.node, true
+		dispatch := b.dispatch(&plan.Insert{Writes: w}, locus{site: partitioned, pin: rows.pin})
+		r.node = &plan.Write{Dispatch: dispatch, Copies: replicated, Together: true, Ends: returns == nil}
+	}
+	return r
+}
+
+// sendHome moves partitioned rows of a table to the segments that are to hold them.
+func (b *builder) sendHome(rows relation, t *table.Descriptor) relation {
+	switch key := lists.Pick(rows.columns, t.Policy.Key); {
+	case t.Policy.Distribution == table.Replicated:
+		return b.send(rows, plan.ToAll)
+	case t.Policy.Distribution == table.Random:
+		return b.send(rows, plan.ToAny)
+	case rows.isHashedBy(key):
+		return rows
+	default:
+		return b.send(rows, plan.ByHash, logical.Exprs(key)...)
+	}
+}
+
+func (b *builder) scatter(w plan.Writes) *plan.Scatter {
+	input := &plan.Receive{Leaf: plan.Leaf{Columns: w.Table.Types()}}
+	each := &plan.Insert{Writes: plan.Writes{Unary: plan.Unary{Input: input}, Table: w.Table}}
+	return &plan.Scatter{Writes: w, Fragment: plan.NewFragment(each), Segments: b.segments}
+}
+
+// store returns the node that does an INSERT where its rows are to stay.
+func (b *builder) store(n *logical.Insert, w plan.Writes) plan.Node {
+	c := n.OnConflict
+	if c == nil {
+		return &plan.Insert{Writes: w}
+	}
+	u := &plan.Upsert{Writes: w, Arbiters: c.Arbiters}
+	if c.Set != nil {
+		row := layout(c.Columns)
+		u.Where, u.Change = row.restate(b.hoist(c.Where)), b.change(n.Table, row.restateAll(lists.Map(c.Set, b.hoist)), n.Checks)
+		if what := b.unportable(n.Table, append([]*expr.Expr{u.Where}, u.Change.Set...)...); what != "" {
+			b.refuse(pgerror.Unsupported("%s in ON CONFLICT DO UPDATE", what))
+		}
+	}
+	return u
+}
+
+// change takes expressions of a row that begins with the table's columns.
+func (b *builder) change(t *table.Descriptor, set []*expr.Expr, checks []logical.Check) *plan.Change {
+	c := &plan.Change{Set: set, Checks: checks}
+	assigned := func(column int) bool { return !isColumn(set[column], column) }
+	if t.Policy.Distribution == table.Hashed && b.segments > 1 && slices.ContainsFunc(t.Policy.Key, assigned) {
+		c.Segments = b.segments
+	}
+	return c
+}
+
+// unportable says why the segments cannot each evaluate such expressions for their
+// own rows, or gives nothing if they can.
+func (b *builder) unportable(t *table.Descriptor, exprs ...*expr.Expr) string {
+	differs := func(e *expr.Expr) bool {
+		return expr.IsVolatile(e) || logical.VarsIn(e).Has(logical.Var(len(t.Columns)))
+	}
+	switch {
+	case b.segments == 0:
+		return ""
+	case slices.ContainsFunc(exprs, expr.NeedsSession):
+		return "a function that needs the session for each row"
+	case t.Policy.Distribution == table.Replicated && slices.ContainsFunc(exprs, differs):
+		return "a value that may differ between the copies of a replicated table"
+	default:
+		return ""
+	}
+}

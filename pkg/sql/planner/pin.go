@@ -1,0 +1,65 @@
+package planner
+
+import (
+	"slices"
+
+	"drupe/pkg/lists"
+	"drupe/pkg/sql/expr"
+	"drupe/pkg/sql/plan"
+	"drupe/pkg/table"
+	"drupe/pkg/types"
+)
+
+// firstSegment pins a scan of a replicated table to the copy that has its locks.
+var firstSegment = &plan.Pin{Values: [][]*expr.Expr{{expr.NewConst(types.Int4.Type(), types.IntValue(0))}}, BySegmentID: true}
+
+// With more keys than this to try, every segment is likely to have one.
+const maxPinChoices = 1024
+
+// choices returns the number of keys that a pin allows, or one too many.
+func choices(p *plan.Pin) int {
+	n := 1
+	for _, values := range p.Values {
+		n = min(n*len(values), maxPinChoices+1)
+	}
+	return n
+}
+
+// narrower returns the pin with fewer choices. Either may be nil.
+func narrower(p, q *plan.Pin) *plan.Pin {
+	if p == nil || q != nil && choices(q) < choices(p) {
+		return q
+	}
+	return p
+}
+
+// sameSegment reports whether two pins, which may be nil, surely name one and the same.
+func sameSegment(p, q *plan.Pin) bool {
+	return p != nil && q != nil && choices(p) == 1 && p.BySegmentID == q.BySegmentID &&
+		slices.EqualFunc(p.Values, q.Values, func(a, b []*expr.Expr) bool { return slices.EqualFunc(a, b, expr.Equal) })
+}
+
+// pinOf returns the narrowest pin that conditions on a table's positions imply, or nil.
+func pinOf(conditions []*expr.Expr, t *table.Descriptor) (best *plan.Pin) {
+	filter := expr.Conjunction(conditions...)
+	try := func(key []int, bySegmentID bool) {
+		values := lists.Map(key, func(column int) []*expr.Expr { return expr.AllowedValues(filter, column, isPlain) })
+		if pin := (&plan.Pin{Values: values, BySegmentID: bySegmentID}); 0 < choices(pin) && choices(pin) <= maxPinChoices {
+			best = narrower(best, pin)
+		}
+	}
+	if try([]int{len(t.Columns)}, true); t.Policy.Distribution == table.Hashed {
+		try(t.Policy.Key, false)
+	}
+	return best
+}
+
+// isPlain reports whether e is a constant or a parameter, perhaps cast. Any
+// other value could raise an error that the filter guards against.
+func isPlain(e *expr.Expr) bool {
+	operand := e
+	for operand.Op == expr.Call && len(operand.Args) == 1 {
+		operand = operand.Args[0]
+	}
+	return (operand.Op == expr.Const || operand.Op == expr.Param) && expr.IsFixed(e)
+}
