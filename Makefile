@@ -6,6 +6,7 @@
 # make sqllogictest [DIR=path] [ARGS=--help]         the .test files of a directory, by default ../shared/sqllogictest
 # make differential [QUERIES=100000] [SEED=1]        random statements, compared with PostgreSQL; see ARGS=--help
 # make test-clients [ARGS='-run /JDBC']              real drivers and pgbouncer, compared with PostgreSQL
+# make fuzz [FUZZTIME=10m] [FUZZ=Page]               each fuzz target, or those that match, for 30 s or so long
 FILE :=
 UPDATE :=
 DIR :=
@@ -13,6 +14,8 @@ ARGS :=
 FAULTS := 0
 QUERIES := 10000
 SEED := 1
+FUZZ :=
+FUZZTIME := 30s
 
 # The property tests try the same cases every time, unless this is changed.
 export RAPID_SEED ?= 1
@@ -25,7 +28,7 @@ RACE_PACKAGES := cdbtm dispatch xact lock snapshot twophase distributedlog clog 
 
 name = $(basename $(notdir $(FILE)))
 
-.PHONY: chaos build test test-clients regress lint race bench sqllogictest differential
+.PHONY: fuzz chaos build test test-clients regress lint race bench sqllogictest differential
 
 build:
 	go build -o bin/ ./cmd/...
@@ -55,6 +58,12 @@ lint: $(LINT)
 
 race:
 	go test -race $(RACE_PACKAGES:%=./pkg/%/...)
+
+# Go fuzzes one target at a time. It leaves what it finds in testdata, where make test runs it.
+fuzz:
+	grep -r --include='*_test.go' -o '^func Fuzz\w*' pkg | grep '$(FUZZ)' | while IFS=': ' read -r file _ target; do \
+		go test "./$${file%/*}" -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) $(ARGS) || exit; \
+	done
 
 chaos: build
 	go run ./regress/chaos --faults $(FAULTS) --seed $(SEED)

@@ -15,6 +15,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 
 	"drupe/pkg/vector"
 )
@@ -47,8 +48,12 @@ func (c *Conn) readFrame(buf []byte) ([]byte, error) {
 		return nil, fmt.Errorf("a frame claims %d bytes", size)
 	}
 	_, _ = c.reader.Discard(frameHeaderBytes) // they are buffered
-	buf = vector.Sized(buf, int(size))
-	_, err = io.ReadFull(c.reader, buf)
+	// A large frame gets its room as it arrives, in case its length is damaged.
+	for buf = buf[:0]; len(buf) < int(size) && err == nil; {
+		start, more := len(buf), min(int(size)-len(buf), max(maxQueuedBytes, 3*len(buf)))
+		buf = slices.Grow(buf, more)[:start+more]
+		_, err = io.ReadFull(c.reader, buf[start:])
+	}
 	return buf, err
 }
 

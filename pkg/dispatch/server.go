@@ -31,7 +31,11 @@ var errCanceled = pgerror.New(pgerror.QueryCanceled, "canceling statement at the
 // left. It calls start for each statement in order, on the terms of
 // Protocol.Receive. Whatever start sets going must end with Finish.
 func (s *Server) Run(ctx context.Context, timeout time.Duration, p Protocol, start func(*Request) error) error {
-	return s.run(ctx, timeout, p, func(ctx context.Context, k kind, id callID, body []byte) error {
+	return s.run(ctx, timeout, p, s.handler(start))
+}
+
+func (s *Server) handler(start func(*Request) error) func(context.Context, kind, callID, []byte) error {
+	return func(ctx context.Context, k kind, id callID, body []byte) error {
 		switch k {
 		case kindStatement:
 			r := &Request{server: s, id: id}
@@ -56,7 +60,7 @@ func (s *Server) Run(ctx context.Context, timeout time.Duration, p Protocol, sta
 			return nil
 		}
 		return fmt.Errorf("unexpected message %d about call %d", k, id)
-	})
+	}
 }
 
 // A loan gives a request the use of a stream's connection.

@@ -84,9 +84,10 @@ func (e *Editor) DropPage(number PageNumber) (*vector.Batch, error) {
 	for i, into := range rows.Columns {
 		p.read(i, nil, into)
 	}
-	rows.Rows = p.rows
-	deletePage(e.batch, p.table.Storage, number)
-	return rows, nil
+	if rows.Rows = p.rows; p.damage == nil {
+		deletePage(e.batch, p.table.Storage, number)
+	}
+	return rows, p.damage
 }
 
 // maxRepackedBytes stops a page from growing with its rows: those that would
@@ -109,6 +110,9 @@ func (e *Editor) Repack(number PageNumber, seenByAll func(snapshot.Xid) bool) er
 		return ErrPageTooNew
 	}
 	t, size := e.page.table, max(e.size, e.stringBytes())
+	if e.page.damage != nil {
+		return e.page.damage
+	}
 	c := chunk{page: e.page}
 	c.page.table.Columns = append(slices.Clip(t.Columns), Column{ID: RowIDColumn, Kind: types.Int8})
 	var folded [][]byte

@@ -125,5 +125,5 @@ func (r *Reader) Read(rows *vector.Batch, row RowID, v Version) error {
 		into.AppendRows(&r.column, nil)
 	}
 	rows.Rows++
-	return nil
+	return r.page.damage
 }

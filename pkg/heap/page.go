@@ -20,6 +20,8 @@ type page struct {
 	gaps   vector.Encoded
 	// columns has those of the table; one that the page lacks has no rows.
 	columns []vector.Encoded
+	// damage is what reading a column has found. It is for the caller to return.
+	damage error
 }
 
 // appendPage takes nil for gaps if there are none.
@@ -39,7 +41,10 @@ func (t Table) appendPage(dst []byte, e *vector.Encoder, s snapshot.Stamp, gaps 
 func (p *page) decode(b []byte) error {
 	d := vector.NewDecoder(b)
 	p.stamp, p.rows = readStamp(&d), int(min(d.Uint(), slotsPerPage))
-	p.gaps = d.Column(p.rows)
+	p.gaps, p.damage = d.Column(p.rows), nil
+	if _, _, ints := p.gaps.Range(); !ints {
+		return vector.Malformed()
+	}
 	p.columns = vector.Sized(p.columns, len(p.table.Columns))
 	clear(p.columns)
 	for found := 0; found < len(p.columns) && d.Len() > 0; {
@@ -66,14 +71,20 @@ func (p *page) find(slot int64) int {
 func (p *page) read(i int, sel vector.Selection, into *vector.Vector) {
 	switch c := &p.table.Columns[i]; {
 	case c.ID == RowIDColumn:
-		p.gaps.Read(types.Int8, sel, into)
+		p.note(p.gaps.Read(types.Int8, sel, into))
 		for j, gap := range into.Ints {
 			into.Ints[j] = int64(p.number.row(int64(sel.Row(j)) + gap))
 		}
 	case p.columns[i].Len() == 0:
 		into.Repeat(c.Kind, c.Missing, sel.Count(p.rows))
 	default:
-		p.columns[i].Read(c.Kind, sel, into)
+		p.note(p.columns[i].Read(c.Kind, sel, into))
+	}
+}
+
+func (p *page) note(damage error) {
+	if damage != nil {
+		p.damage = damage
 	}
 }
 

@@ -58,6 +58,9 @@ func (s *Scanner) Next() (int, error) {
 		if s.ctx.Err() != nil {
 			return 0, context.Cause(s.ctx)
 		}
+		if err := s.chunk.page.damage; err != nil {
+			return 0, err
+		}
 		if !s.partial {
 			if more, err := s.nextPage(); !more || err != nil {
 				return 0, err
@@ -154,7 +157,7 @@ func (s *Scanner) entry(key []byte) ([]byte, error) {
 }
 
 // Read sets into to the selected rows of the chunk's i-th column. Their bytes
-// are good until the next call of Next.
+// are good until the next call of Next, which reports any damage that this found.
 func (s *Scanner) Read(i int, sel vector.Selection, into *vector.Vector) { s.chunk.read(i, sel, into) }
 
 // Close ends the scan.

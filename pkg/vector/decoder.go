@@ -21,9 +21,14 @@ func NewDecoder(b []byte) Decoder { return Decoder{rest: b} }
 // Err reports whether any field was malformed.
 func (d *Decoder) Err() error {
 	if d.bad {
-		return pgerror.New(pgerror.DataCorrupted, "malformed data in a page, record or message")
+		return Malformed()
 	}
 	return nil
+}
+
+// Malformed is the error for damaged bytes.
+func Malformed() error {
+	return pgerror.New(pgerror.DataCorrupted, "malformed data in a page, record or message")
 }
 
 func (d *Decoder) fail() { d.rest, d.bad = nil, true }

@@ -60,7 +60,9 @@ func appendPacked(dst []byte, ints []int64, nulls []bool) []byte {
 
 func (d *Decoder) packed(n int) packed {
 	p := packed{min: d.Int(), max: d.Int()}
-	p.data = d.Take(n * p.width())
+	if p.data = d.Take(n * p.width()); p.min > p.max {
+		d.fail()
+	}
 	return p
 }
 

@@ -229,6 +229,14 @@ func (v *Vector) appendWide(x types.Value) {
 	v.Spans = append(v.Spans, Span{uint32(off), uint32(len(v.Data) - off)})
 }
 
+func isWide(b []byte) bool {
+	d := NewDecoder(b)
+	if d.Byte() != wideBig {
+		d.Uint()
+	}
+	return d.Len() > 0
+}
+
 func fromWide(b []byte) types.Value {
 	if b[0] == wideBig {
 		return types.Value{Bytes: b[1:]}

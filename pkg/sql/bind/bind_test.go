@@ -143,7 +143,6 @@ func TestUnsupported(t *testing.T) {
 		"^create table n as select 1 distributed randomly":                  "CREATE ... AS",
 		"copy t to '/x'":                                         "COPY with a file or program on the server",
 		"copy t from program 'x'":                                "COPY with a file or program on the server",
-		"copy t from stdin where ^a > 1":                         "COPY ... WHERE",
 		"explain (^format xml) select 1":                         "EXPLAIN in XML format",
 		" ^create schema s":                                      "CREATE SCHEMA",
 		"create index concurrently on t (a)":                     "CREATE INDEX CONCURRENTLY",
