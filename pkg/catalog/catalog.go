@@ -1,5 +1,5 @@
-// Package catalog knows which tables, indexes and sequences exist. They share
-// one set of names.
+// Package catalog knows which schemas, relations and types exist, and what
+// depends on what.
 //
 // Each node keeps the catalog as rows of a heap, which commit and abort with the
 // transaction that wrote them, like any others. Look-ups go to a copy in memory
@@ -8,14 +8,12 @@
 package catalog
 
 import (
-	"context"
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"drupe/pkg/heap"
-	"drupe/pkg/lock"
-	"drupe/pkg/pgerror"
 	"drupe/pkg/sequence"
 	"drupe/pkg/store"
 	"drupe/pkg/table"
@@ -45,11 +43,19 @@ type Catalog struct {
 	mu        sync.RWMutex
 	committed directory
 	drafts    map[*xact.Tx]*draft
+	// version grows with each change to the committed objects or to any draft.
+	version atomic.Uint64
+
+	claims    sync.Map // the OIDs of the temporary schemas that have a session
+	abandoned chan struct{}
 }
 
 // Open reads the catalog, and drops the storage that a crash left without a relation.
 func Open(s *store.Store, h *heap.Heap, xacts *xact.Manager) (*Catalog, error) {
-	c := &Catalog{onSegment: s.Identity().Content != store.Coordinator, heap: h, xacts: xacts, drafts: map[*xact.Tx]*draft{}}
+	c := &Catalog{
+		onSegment: s.Identity().Content != store.Coordinator, heap: h, xacts: xacts,
+		drafts: map[*xact.Tx]*draft{}, abandoned: make(chan struct{}, 1),
+	}
 	oid, storage := firstOID, firstStorage
 	if c.onSegment {
 		oid, storage = firstLocalOID, firstLocalStorage
@@ -67,7 +73,7 @@ func Open(s *store.Store, h *heap.Heap, xacts *xact.Manager) (*Catalog, error) {
 	return c, c.recover()
 }
 
-// NewOID returns an id for a new table, index or sequence.
+// NewOID returns an id for a new object.
 func (c *Catalog) NewOID() types.OID { return c.oids.Next() }
 
 // NewStorage returns an id for new storage of any kind.
@@ -86,29 +92,28 @@ func (c *Catalog) Editable(t *table.Descriptor) (*table.Descriptor, error) {
 // if the transaction that added them aborts.
 func (c *Catalog) SpendColumns(t *table.Descriptor) { c.heap.SpendColumns(t.Storage, t.LastColumnID) }
 
-// Find returns the relation that has a name or an index of that name, without
-// locking it. One that has changed in any way has a new descriptor, so comparing
-// pointers checks a cached plan.
-func (c *Catalog) Find(tx *xact.Tx, name string) Relation {
-	return find(c, tx, name, func(d directory) map[string]entry { return d.byName }).Relation
-}
-
-// FindOID is Find for a table's or a sequence's id.
-func (c *Catalog) FindOID(tx *xact.Tx, oid types.OID) Relation { return c.entry(tx, oid).Relation }
+// Get returns the object that tx sees with an OID, or nil. tx may be nil.
+func (c *Catalog) Get(tx *xact.Tx, oid types.OID) *Object { return c.entry(tx, oid).Object }
 
 func (c *Catalog) entry(tx *xact.Tx, oid types.OID) entry {
-	return find(c, tx, oid, func(d directory) map[types.OID]entry { return d.byOID })
-}
-
-func find[K comparable](c *Catalog, tx *xact.Tx, key K, by func(directory) map[K]entry) entry {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
+	return find(c, tx, oid, byOID)
+}
+
+func (c *Catalog) named(tx *xact.Tx, k key) *Object {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return find(c, tx, k, byName).Object
+}
+
+func find[K comparable](c *Catalog, tx *xact.Tx, k K, by func(*directory) map[K]entry) entry {
 	if d := c.drafts[tx]; d != nil {
-		if e, changed := by(d.directory)[key]; changed {
+		if e, changed := by(&d.directory)[k]; changed {
 			return e
 		}
 	}
-	return by(c.committed)[key]
+	return by(&c.committed)[k]
 }
 
 // ByStorage returns the committed table that has a storage, or nil. The
@@ -119,76 +124,25 @@ func (c *Catalog) ByStorage(id heap.StorageID) *table.Descriptor {
 	}
 	c.mu.RLock()
 	defer c.mu.RUnlock()
-	return c.committed.byStorage[id].Table
-}
-
-// Lock locks a table and returns it as it is once the lock is held. It returns
-// nil if nothing has the name, and fails with 42809 if something else has.
-func (c *Catalog) Lock(ctx context.Context, tx *xact.Tx, name string, mode lock.Mode) (*table.Descriptor, error) {
-	r, err := c.LockName(ctx, tx, name, mode)
-	if r.Sequence != nil || r.Table != nil && r.Table.Name != name {
-		return nil, pgerror.New(pgerror.WrongObjectType, `"%s" is not a table`, name)
+	if e := c.committed.byStorage[id]; e.Object != nil {
+		return e.Table
 	}
-	return r.Table, err
+	return nil
 }
 
-// LockName locks what Find would return, and returns it as it is once the lock is held.
-func (c *Catalog) LockName(ctx context.Context, tx *xact.Tx, name string, mode lock.Mode) (Relation, error) {
-	for r := c.Find(tx, name); r.OID() != 0; {
-		locked := r.OID()
-		if err := tx.Lock(ctx, lock.Lock{Object: lock.Table(locked), Mode: mode}); err != nil {
-			return Relation{}, err
-		}
-		if r = c.Find(tx, name); r.OID() == locked {
-			return r, nil
-		}
-	}
-	return Relation{}, nil
-}
-
-// LockOID is LockName for a table's or a sequence's id.
-func (c *Catalog) LockOID(ctx context.Context, tx *xact.Tx, oid types.OID, mode lock.Mode) (Relation, error) {
-	if err := tx.Lock(ctx, lock.Lock{Object: lock.Table(oid), Mode: mode}); err != nil {
-		return Relation{}, err
-	}
-	return c.FindOID(tx, oid), nil
-}
-
-// List returns the tables that tx sees, oldest first. tx may be nil.
-func (c *Catalog) List(tx *xact.Tx) []*table.Descriptor {
-	return list(c, tx, func(e entry) *table.Descriptor { return e.Table })
-}
-
-// OwnedBy returns the sequences that tx sees to belong to a table, oldest first.
-func (c *Catalog) OwnedBy(tx *xact.Tx, owner types.OID) []*sequence.Descriptor {
-	return list(c, tx, func(e entry) *sequence.Descriptor {
-		if e.Sequence != nil && e.Sequence.Owner.Table == owner {
-			return e.Sequence
-		}
-		return nil
-	})
-}
-
-func list[D any](c *Catalog, tx *xact.Tx, pick func(entry) *D) []*D {
-	picked := map[types.OID]*D{}
-	add := func(d directory) {
-		for oid, e := range d.byOID {
-			if found := pick(e); found != nil {
-				picked[oid] = found
-			} else {
-				delete(picked, oid)
-			}
-		}
-	}
+// List returns all objects of a kind that tx sees, oldest first. tx may be nil.
+func (c *Catalog) List(tx *xact.Tx, kind Kind) (list []*Object) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
-	add(c.committed)
+	seen := maps.Clone(c.committed.byOID)
 	if d := c.drafts[tx]; d != nil {
-		add(d.directory)
+		merge(seen, d.byOID)
 	}
-	sorted := make([]*D, 0, len(picked))
-	for _, oid := range slices.Sorted(maps.Keys(picked)) {
-		sorted = append(sorted, picked[oid])
+	for _, e := range seen {
+		if e.Kind == kind {
+			list = append(list, e.Object)
+		}
 	}
-	return sorted
+	slices.SortFunc(list, byAge)
+	return list
 }

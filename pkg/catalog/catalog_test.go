@@ -68,15 +68,16 @@ func (n *node) put(isSequence bool, name string, storage heap.StorageID) {
 		Tables: &table.Tables{Store: n.store, Heap: n.heap, Xacts: n.xacts}, Ctx: n.t.Context(), Tx: n.tx,
 		View: n.xacts.View(n.tx, n.command, n.xacts.Snapshot(), snapshot.Latest),
 	}
-	var r Relation
+	r := &Object{Kind: Table, OID: 1, Parent: publicSchema, Name: name}
 	if isSequence {
+		r.Kind = Sequence
 		r.Sequence = &sequence.Descriptor{OID: 1, Name: name, Storage: storage, Increment: 1, Max: 99}
 		must(n.Counters.Of(r.Sequence).Next(r.Sequence))
 	} else {
 		r.Table = &table.Descriptor{OID: 1, Name: name, Storage: storage}
 		a.Writer(r.Table).InsertOne(&vector.Batch{Rows: 1})
 	}
-	if err := n.Apply(n.t.Context(), a, Change{Remove: []types.OID{1}, Add: []Relation{r}}); err != nil {
+	if err := n.Apply(n.t.Context(), a, Change{Remove: []types.OID{1}, Add: []*Object{r}}); err != nil {
 		n.t.Fatal(err)
 	}
 }
@@ -84,7 +85,7 @@ func (n *node) put(isSequence bool, name string, storage heap.StorageID) {
 func (n *node) expect(name string, storage heap.StorageID) {
 	n.t.Helper()
 	for _, other := range []string{"old", "renamed", "emptied", "undone"} {
-		if found := n.Find(nil, other).OID() != 0; found != (other == name) {
+		if found := n.named(nil, key{Relations, publicSchema, other}) != nil; found != (other == name) {
 			n.t.Errorf("%s exists: %t", other, found)
 		}
 	}

@@ -6,17 +6,16 @@ import (
 
 	"drupe/pkg/heap"
 	"drupe/pkg/lock"
-	"drupe/pkg/pgerror"
 	"drupe/pkg/table"
 	"drupe/pkg/types"
 	"drupe/pkg/xact"
 )
 
-// Change is one step of a statement, alike on every node. A relation that is
+// Change is one step of a statement, alike on every node. An object that is
 // altered is in both lists.
 type Change struct {
 	Remove []types.OID
-	Add    []Relation
+	Add    []*Object
 }
 
 // draft is a transaction's changes.
@@ -31,7 +30,7 @@ type draft struct {
 // a. On the QD, the caller has locked what it removes, in a mode that conflicts
 // with itself.
 func (c *Catalog) Apply(ctx context.Context, a *table.Access, change Change) error {
-	var freed []string
+	freed := map[key]bool{}
 	for _, oid := range change.Remove {
 		if c.onSegment {
 			if err := a.Tx.Lock(ctx, lock.Lock{Object: lock.Table(oid), Mode: lock.AccessExclusive}); err != nil {
@@ -39,24 +38,26 @@ func (c *Catalog) Apply(ctx context.Context, a *table.Access, change Change) err
 			}
 		}
 		old := c.entry(a.Tx, oid)
-		if old.OID() == 0 {
+		if old.Object == nil {
 			continue // on this node, it was dropped in utility mode
 		}
-		if err := deleteRow(a, old.row); err != nil {
+		if err := deleteRow(a, old); err != nil {
 			return err
 		}
-		c.note(a.Tx, old.Relation, entry{})
-		freed = append(freed, old.Names()...)
+		c.note(a.Tx, old.Object, entry{})
+		for _, k := range allKeys(old.Object) {
+			freed[k] = true
+		}
 	}
-	for _, r := range change.Add {
-		if err := c.claim(ctx, a.Tx, r.Names(), freed); err != nil {
+	for _, o := range change.Add {
+		if err := c.claim(ctx, a.Tx, allKeys(o), freed); err != nil {
 			return err
 		}
-		row, err := insertRow(a, r)
+		row, err := insertRow(a, o)
 		if err != nil {
 			return err
 		}
-		c.note(a.Tx, r, entry{r, row})
+		c.note(a.Tx, o, entry{Object: o, row: row})
 	}
 	if c.onSegment {
 		// This change may rest on a commit that is only in memory. A crash must not
@@ -66,64 +67,76 @@ func (c *Catalog) Apply(ctx context.Context, a *table.Access, change Change) err
 	return nil
 }
 
+func allKeys(o *Object) (keys []key) {
+	for _, part := range o.withParts() {
+		keys = append(keys, part.keys()...)
+	}
+	return keys
+}
+
 // claim reserves names. Those just freed need no lock: others still find them taken.
-func (c *Catalog) claim(ctx context.Context, tx *xact.Tx, names, freed []string) (err error) {
-	for i, name := range names {
-		taken := slices.Contains(names[:i], name) || c.Find(tx, name).OID() != 0
-		if !taken && !slices.Contains(freed, name) {
-			if taken, err = c.Reserve(ctx, tx, name); err != nil {
+func (c *Catalog) claim(ctx context.Context, tx *xact.Tx, keys []key, freed map[key]bool) (err error) {
+	for i, k := range keys {
+		taken := slices.Contains(keys[:i], k) || c.named(tx, k) != nil
+		if !taken && !freed[k] {
+			if taken, err = c.reserve(ctx, tx, k); err != nil {
 				return err
 			}
 		}
 		if taken {
-			return Exists(name)
+			return k.space.Exists(k.name)
 		}
 	}
 	return nil
 }
 
 // Reserve reports whether a name is taken. If it is not, nobody else can take
-// it before tx ends.
-func (c *Catalog) Reserve(ctx context.Context, tx *xact.Tx, name string) (taken bool, err error) {
-	if c.Find(tx, name).OID() == 0 {
-		err = tx.Lock(ctx, lock.Lock{Object: lock.Name(name), Mode: lock.AccessExclusive})
+// it before the transaction ends.
+func (r *Reader) Reserve(space Space, parent types.OID, name string) (taken bool, err error) {
+	return r.Catalog.reserve(r.Ctx, r.Tx, key{space, parent, name})
+}
+
+func (c *Catalog) reserve(ctx context.Context, tx *xact.Tx, k key) (taken bool, err error) {
+	if c.named(tx, k) == nil {
+		err = tx.Lock(ctx, lock.Lock{Object: lock.Name(k.parent, k.name), Mode: lock.AccessExclusive})
 	}
-	return c.Find(tx, name).OID() != 0, err
+	return c.named(tx, k) != nil, err
 }
 
-// Exists is the error for a name that is taken.
-func Exists(name string) *pgerror.Error {
-	return pgerror.New(pgerror.DuplicateTable, `relation "%s" already exists`, name)
-}
-
-// note adds to tx's draft that r has come as e, or has gone if e is zero.
-func (c *Catalog) note(tx *xact.Tx, r Relation, e entry) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
+// note adds to tx's draft that o has come as e, or has gone if e is zero.
+func (c *Catalog) note(tx *xact.Tx, o *Object, e entry) {
+	defer c.change()()
 	d := c.drafts[tx]
 	if d == nil {
 		d = &draft{newDirectory(), map[heap.StorageID]bool{}}
 		c.drafts[tx] = d
 		tx.OnEnd(func(committed bool) { c.end(tx, committed) })
 	}
-	for _, id := range r.storages() {
+	for _, id := range o.storages() {
 		d.touched[id] = true
 	}
-	undo := d.put(r, e)
+	undo := d.put(o, e)
 	tx.OnRollback(func() {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		undo()
+		defer c.change()()
+		for _, step := range slices.Backward(undo) {
+			step()
+		}
 	})
 }
 
-func (c *Catalog) end(tx *xact.Tx, committed bool) {
+// change starts a change of what is in memory, and returns the function that ends it.
+func (c *Catalog) change() (end func()) {
 	c.mu.Lock()
-	defer c.mu.Unlock()
+	c.version.Add(1)
+	return c.mu.Unlock
+}
+
+func (c *Catalog) end(tx *xact.Tx, committed bool) {
+	defer c.change()()
 	d := c.drafts[tx]
 	delete(c.drafts, tx)
 	if committed {
-		c.committed.merge(d.directory)
+		c.committed.merge(&d.directory)
 	}
 	for id := range d.touched {
 		if _, kept := c.committed.byStorage[id]; !kept {

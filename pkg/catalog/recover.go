@@ -41,14 +41,16 @@ func (c *Catalog) redraft(tx *xact.Tx) error {
 		return err
 	}
 	for oid, e := range c.committed.byOID {
-		if now, kept := own.byOID[oid]; !kept || now.row != e.row {
-			c.note(tx, e.Relation, entry{})
+		if now, kept := own.byOID[oid]; e.isWhole() && (!kept || !now.sameRow(e)) {
+			c.note(tx, e.Object, entry{})
 		}
 	}
 	for oid, e := range own.byOID {
-		if old, was := c.committed.byOID[oid]; !was || old.row != e.row {
-			c.note(tx, e.Relation, e)
+		if old, was := c.committed.byOID[oid]; e.isWhole() && (!was || !old.sameRow(e)) {
+			c.note(tx, e.Object, e)
 		}
 	}
 	return nil
 }
+
+func (e entry) sameRow(other entry) bool { return e.row == other.row && e.initial == other.initial }

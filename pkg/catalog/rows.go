@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 
 	"drupe/pkg/heap"
 	"drupe/pkg/snapshot"
@@ -14,14 +15,17 @@ import (
 	"drupe/pkg/xact"
 )
 
-// ownTable holds a row for each Relation, in JSON.
+// ownTable holds a row for each Object, in JSON. One of the initial objects has
+// none until it is dropped or altered, and then a row of kind gone stands for that.
 var ownTable = table.Descriptor{
 	Storage: 1,
 	Columns: []table.Column{{ID: 1, Type: types.Bytea.Type()}},
 }
 
-func insertRow(a *table.Access, r Relation) (heap.RowID, error) {
-	encoded, err := json.Marshal(r)
+const gone Kind = "gone"
+
+func insertRow(a *table.Access, o *Object) (heap.RowID, error) {
+	encoded, err := json.Marshal(o)
 	if err != nil {
 		return 0, err
 	}
@@ -30,12 +34,16 @@ func insertRow(a *table.Access, r Relation) (heap.RowID, error) {
 	return a.Writer(&ownTable).InsertOne(row), nil
 }
 
-func deleteRow(a *table.Access, row heap.RowID) error {
-	_, err := a.Writer(&ownTable).Delete([]int64{int64(row)}, false, table.Locked)
+func deleteRow(a *table.Access, e entry) (err error) {
+	if e.initial {
+		_, err = insertRow(a, &Object{Kind: gone, OID: e.OID})
+	} else {
+		_, err = a.Writer(&ownTable).Delete([]int64{int64(e.row)}, false, table.Locked)
+	}
 	return err
 }
 
-// readRows returns the committed relations with tx's changes, if tx is not nil.
+// readRows returns the committed objects with tx's changes, if tx is not nil.
 func (c *Catalog) readRows(tx *xact.Tx) (directory, error) {
 	found, column, ids := newDirectory(), vector.New(types.Bytea), vector.New(types.Int8)
 	a := table.Access{Tables: &table.Tables{Heap: c.heap}, Ctx: context.Background(), View: c.xacts.View(tx, math.MaxUint32, c.xacts.Snapshot(), snapshot.Latest)}
@@ -44,19 +52,27 @@ func (c *Catalog) readRows(tx *xact.Tx) (directory, error) {
 		return found, err
 	}
 	defer s.Close()
+	untouched := slices.Clone(initial)
 	for {
 		n, err := s.Next()
 		if n == 0 {
+			for _, o := range untouched {
+				found.put(o, entry{Object: o, initial: true})
+			}
 			return found, err
 		}
 		s.Read(0, nil, column)
 		s.Read(1, nil, ids)
 		for i := range n {
 			e := entry{row: heap.RowID(ids.Ints[i])}
-			if json.Unmarshal(column.Bytes(i), &e.Relation) != nil || e.OID() == 0 {
-				return found, fmt.Errorf("the catalog is corrupt: row %d describes no relation", e.row)
+			switch err := json.Unmarshal(column.Bytes(i), &e.Object); {
+			case err != nil || e.Object == nil || e.Kind != gone && kinds[e.Kind].spaces == nil:
+				return found, fmt.Errorf("the catalog is corrupt: row %d describes no object", e.row)
+			case e.Kind == gone:
+				untouched = slices.DeleteFunc(untouched, func(o *Object) bool { return o.OID == e.OID })
+			default:
+				found.put(e.Object, e)
 			}
-			found.put(e.Relation, e)
 		}
 	}
 }

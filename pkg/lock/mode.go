@@ -87,11 +87,14 @@ type Object struct {
 // Table returns the object for a table.
 func Table(oid types.OID) Object { return Object{Kind: TableKind, Table: oid} }
 
-// Name returns the object for a relation's name, which its creator locks. Two
-// names with one hash only make their creators take turns.
-func Name(name string) Object {
+// Definition returns the object for a schema or a type.
+func Definition(oid types.OID) Object { return Object{Kind: NameKind, ID: uint64(oid)} }
+
+// Name returns the object for a name in a schema or a database, which its creator
+// locks. Two names with one hash only make their creators take turns.
+func Name(parent types.OID, name string) Object {
 	h := fnv.New64a()
-	h.Write([]byte(name))
+	fmt.Fprint(h, parent, ".", name)
 	return Object{Kind: NameKind, ID: h.Sum64()}
 }
 
@@ -107,7 +110,7 @@ func (o Object) String() string {
 	case XidKind:
 		return fmt.Sprintf("transaction %d", o.ID)
 	}
-	return "a relation's name"
+	return "an object of the catalog"
 }
 
 // Lock is a mode held on an object.

@@ -26,9 +26,10 @@ type Reach struct {
 func (n *Node) NewSQLServer(r Reach) *pgwire.Server {
 	b := &backend{node: n, reach: r}
 	b.host = session.Host{
-		Content: n.Content, Xacts: n.Xacts, Catalog: n.Catalog, Budget: n.Budget, View: n.findView, Inject: b.inject,
+		Content: n.Content, Xacts: n.Xacts, Catalog: n.Catalog, Budget: n.Budget, Inject: b.inject,
 		Sessions: n.sessions, Locks: n.Locks, Statistics: new(stats.Cache),
 	}
+	n.sweep = b.sweep
 	return pgwire.NewServer(b, n.Log)
 }
 
@@ -67,6 +68,24 @@ func (b *backend) Open(ctx context.Context, client session.Client, params map[st
 		return nil, err
 	}
 	return s, nil
+}
+
+// sweep drops abandoned temporary objects until ctx ends, if this is the QD.
+func (b *backend) sweep(ctx context.Context) error {
+	n := b.node
+	if n.Content != store.Coordinator {
+		return nil
+	}
+	set, err := settings.New(n.Settings, map[string]string{"user": Superuser})
+	if err != nil {
+		return err
+	}
+	set.SetSessionID(session.SweeperID)
+	transactor, err := b.reach.Dispatch(session.SweeperID)
+	if err == nil {
+		session.Sweep(ctx, &b.host, set, transactor, func(err error) { n.Log.Debug("cannot drop a temporary schema yet", "error", err) })
+	}
+	return err
 }
 
 func (b *backend) inject(ctx context.Context, dbid int, r fault.Request) (string, error) {

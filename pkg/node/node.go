@@ -58,6 +58,7 @@ type Node struct {
 	superuser role
 	views     map[string]*view
 	sessions  *session.Registry
+	sweep     func(context.Context) error
 }
 
 // Open recovers the directory of the QD, or else of a segment.
@@ -165,6 +166,11 @@ func (n *Node) accept(ctx context.Context, serve func(context.Context, net.Conn)
 	defer connections.Wait()
 	serving, stop := context.WithCancelCause(context.WithoutCancel(ctx))
 	defer stop(session.ErrTerminated)
+	connections.Go(func() {
+		if err := n.sweep(serving); err != nil {
+			n.Log.Error("cannot drop abandoned temporary schemas", "error", err)
+		}
+	})
 	for ctx.Err() == nil {
 		conn, err := n.Listener.Accept()
 		if err == nil {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"drupe/pkg/catalog"
 	"drupe/pkg/clog"
 	"drupe/pkg/session"
 	"drupe/pkg/snapshot"
@@ -35,7 +36,7 @@ func (f Fill) asRemote(_ context.Context, rows *vector.Batch, tx *xact.Tx) error
 }
 
 type view struct {
-	bind.ViewSource
+	*catalog.ViewDefinition
 	fill remoteFill
 }
 
@@ -50,21 +51,14 @@ func (v *view) read(ctx context.Context, tx *xact.Tx) (*vector.Batch, error) {
 	return rows, v.fill(ctx, rows, tx)
 }
 
-func (n *Node) findView(name string) (*bind.ViewSource, bool) {
-	v, found := n.views[name]
-	if !found {
-		return nil, false
-	}
-	return &v.ViewSource, true
-}
-
 // SetView changes where a view's rows come from, before the node runs.
 func (n *Node) SetView(name string, fill Fill) { n.views[name].fill = fill.asRemote }
 
 func (n *Node) addViews() {
 	n.views = map[string]*view{}
 	addRemote := func(name string, fill remoteFill, columns []bind.Column) *view {
-		n.views[name] = &view{bind.ViewSource{Name: name, Columns: columns}, fill}
+		n.views[name] = &view{&catalog.ViewDefinition{Columns: bind.Numbered(columns)}, fill}
+		n.Catalog.AddSystemView(name, n.views[name].ViewDefinition)
 		return n.views[name]
 	}
 	add := func(name string, fill Fill, columns ...bind.Column) *view {
@@ -134,7 +128,8 @@ func (n *Node) fillTransactionLog(rows *vector.Batch, _ *xact.Tx) {
 }
 
 func (n *Node) fillPolicies(rows *vector.Batch, tx *xact.Tx) {
-	for _, d := range n.Catalog.List(tx) {
+	for _, o := range n.Catalog.List(tx, catalog.Table) {
+		d := o.Table
 		policyType, key := "p", make([]string, len(d.Policy.Key))
 		if d.Policy.Distribution == table.Replicated {
 			policyType = "r"

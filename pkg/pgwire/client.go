@@ -27,7 +27,7 @@ func (c *conn) Columns(columns []session.Column) {
 	for i, column := range columns {
 		fields[i] = pgproto3.FieldDescription{
 			Name:         []byte(column.Name),
-			DataTypeOID:  uint32(column.Type.Kind.OID()),
+			DataTypeOID:  uint32(column.Type.OID()),
 			DataTypeSize: column.Type.Kind.Size(),
 			TypeModifier: column.Type.Typmod(),
 			Format:       int16(column.Format),

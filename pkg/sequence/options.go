@@ -22,11 +22,11 @@ var limits = map[types.Kind]int64{types.Int2: math.MaxInt16, types.Int4: math.Ma
 func Counts(k types.Kind) bool { return limits[k] != 0 }
 
 // Configure applies options to a sequence that stands at d.Initial, or to a new
-// one, which has no Kind yet. CACHE is only checked: sessions share one counter.
+// one, which has no Kind yet. CACHE is only recorded: sessions share one counter.
 func (d *Descriptor) Configure(o Options) error {
 	isNew := d.Kind == types.Unknown
 	if isNew {
-		d.Kind, d.Increment = types.Int8, 1
+		d.Kind, d.Increment, d.Cache = types.Int8, 1, 1
 	}
 	// A bound that was the old type's follows the type.
 	followsMin, followsMax := d.Min == ^limits[d.Kind], d.Max == limits[d.Kind]
@@ -65,10 +65,11 @@ func (d *Descriptor) Configure(o Options) error {
 	}
 	set(&d.Initial.Last, o.Restart, d.Start)
 	d.Initial.Called = d.Initial.Called && o.Restart == nil
-	return d.check(o.Cache)
+	set(&d.Cache, o.Cache, 1)
+	return d.check()
 }
 
-func (d *Descriptor) check(cache *types.Value) error {
+func (d *Descriptor) check() error {
 	invalid := func(format string, args ...any) error {
 		return pgerror.New(pgerror.InvalidParameterValue, format, args...)
 	}
@@ -94,8 +95,8 @@ func (d *Descriptor) check(cache *types.Value) error {
 		return err
 	case d.Min >= d.Max:
 		return invalid("MINVALUE (%d) must be less than MAXVALUE (%d)", d.Min, d.Max)
-	case cache != nil && cache.Int <= 0:
-		return invalid("CACHE (%d) must be greater than zero", cache.Int)
+	case d.Cache <= 0:
+		return invalid("CACHE (%d) must be greater than zero", d.Cache)
 	}
 	return cmp.Or(fitsBounds("START", d.Start), fitsBounds("RESTART", d.Initial.Last))
 }

@@ -20,10 +20,10 @@ type Descriptor struct {
 	Owner Owner
 
 	// Storage is replaced whenever a field after it changes.
-	Storage                    heap.StorageID
-	Kind                       types.Kind
-	Start, Increment, Min, Max int64
-	Cycle                      bool
+	Storage                           heap.StorageID
+	Kind                              types.Kind
+	Start, Increment, Min, Max, Cache int64
+	Cycle                             bool
 	// Initial is the position until the storage is first used.
 	Initial Position
 }

@@ -38,7 +38,7 @@ func formatOf(o *copyfmt.Options) Format {
 }
 
 func (s *Session) copyFrom(p *portal, st *bind.CopyFrom) error {
-	if err := s.checkWritable("COPY FROM"); err != nil {
+	if err := s.checkWrites(p.planned, "COPY FROM"); err != nil {
 		return err
 	}
 	names, columns := make([]string, len(st.Columns)), make([]types.Type, len(st.Columns))

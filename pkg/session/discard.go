@@ -30,5 +30,11 @@ func (s *Session) discard(p *portal, what bind.Discard) error {
 	if all || what == bind.DiscardSequences {
 		s.sequences = sequences{}
 	}
-	return nil
+	if s.temporary.schema == 0 || !all && what != bind.DiscardTemp {
+		return nil
+	}
+	if err := s.open(p); err != nil {
+		return err
+	}
+	return s.ddl(p).Discard(s.temporary.schema)
 }

@@ -166,7 +166,7 @@ func (s *Session) DescribeStatement(name string) ([]types.OID, []Column, error) 
 	}
 	oids := make([]types.OID, len(p.params))
 	for i, t := range p.params {
-		oids[i] = t.Kind.OID()
+		oids[i] = t.OID()
 	}
 	return oids, inFormats(s.resultOf(p.borrower, p.columns), nil), nil
 }

@@ -9,7 +9,6 @@ import (
 	"drupe/pkg/session/settings"
 	"drupe/pkg/snapshot"
 	"drupe/pkg/spill"
-	"drupe/pkg/sql/bind"
 	"drupe/pkg/sql/exec"
 	"drupe/pkg/sql/stats"
 	"drupe/pkg/store"
@@ -25,7 +24,6 @@ type Host struct {
 	Budget  *spill.Budget
 	// Statistics describes the tables as the host's Transactors see them.
 	Statistics *stats.Cache
-	View       func(name string) (*bind.ViewSource, bool)
 	Inject     func(ctx context.Context, dbid int, r fault.Request) (string, error)
 
 	Sessions *Registry

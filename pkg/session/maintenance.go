@@ -5,6 +5,7 @@ package session
 import (
 	"slices"
 
+	"drupe/pkg/catalog"
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/bind"
@@ -18,49 +19,23 @@ func (s *Session) lockTables(st *bind.LockTable) error {
 	if s.tx.block == noBlock {
 		return needsBlock("LOCK TABLE")
 	}
+	names := s.reader()
+	names.NoWait = st.NoWait
 	for _, name := range st.Tables {
-		if isTable, err := s.isTable(name); err != nil {
+		o, err := names.Lock(catalog.Relations, name, st.Mode)
+		switch {
+		case err != nil:
 			return err
-		} else if !isTable {
-			return pgerror.New(pgerror.WrongObjectType, `cannot lock relation "%s"`, name).WithDetail("Only a table can be locked.")
+		case o == nil:
+			return name.Undefined()
+		case o.Kind != catalog.Table && o.Kind != catalog.View:
+			return pgerror.New(pgerror.WrongObjectType, `cannot lock relation "%s"`, o.Name).WithDetail("Only a table or a view can be locked.")
 		}
-		if st.NoWait && !s.tryLock(name, st.Mode) {
-			return pgerror.New(pgerror.LockNotAvailable, `could not obtain lock on relation "%s"`, name)
-		}
-		if d, err := s.host.Catalog.Lock(s.interrupts.ctx, s.tx.local, name, st.Mode); err != nil {
+		if err := names.LockBeneath(o, st.Mode); err != nil {
 			return err
-		} else if d == nil {
-			return undefinedRelation(name)
 		}
 	}
 	return nil
-}
-
-func undefinedRelation(name string) error {
-	return pgerror.New(pgerror.UndefinedTable, `relation "%s" does not exist`, name)
-}
-
-// isTable tells a table from another relation, without locking it.
-func (s *Session) isTable(name string) (bool, error) {
-	r := s.host.Catalog.Find(s.tx.local, name)
-	if r.OID() == 0 {
-		return false, undefinedRelation(name)
-	}
-	return r.Table != nil && r.Table.Name == name, nil
-}
-
-// tryLock locks whatever has a name, and reports false if it would have to wait.
-func (s *Session) tryLock(name string, mode lock.Mode) bool {
-	for oid := s.host.Catalog.Find(s.tx.local, name).OID(); oid != 0; {
-		if !s.tx.local.TryLock(lock.Lock{Object: lock.Table(oid), Mode: mode}) {
-			return false
-		}
-		locked := oid
-		if oid = s.host.Catalog.Find(s.tx.local, name).OID(); oid == locked {
-			break
-		}
-	}
-	return true
 }
 
 // vacuum gives each table a transaction of its own if it can, so that it never
@@ -80,16 +55,20 @@ func (s *Session) vacuum(p *portal, st *bind.Vacuum) error {
 		return err
 	}
 	for _, target := range targets {
-		if st.SkipLocked && !s.tryLock(target.Name, lock.ShareUpdateExclusive) {
-			s.warn(pgerror.LockNotAvailable, `skipping %s of "%s" --- lock not available`, verb, target.Name)
-		} else if d, err := s.host.Catalog.Lock(s.interrupts.ctx, s.tx.local, target.Name, lock.ShareUpdateExclusive); err != nil {
+		names := s.reader()
+		names.NoWait = st.SkipLocked
+		o, err := names.LockOID(target.table.OID, lock.ShareUpdateExclusive)
+		switch {
+		case st.SkipLocked && pgerror.Is(err, pgerror.LockNotAvailable):
+			s.warn(pgerror.LockNotAvailable, `skipping %s of "%s" --- lock not available`, verb, target.table.Name)
+		case err != nil:
 			return err
-		} else if d != nil {
-			if err := s.vacuumTable(p, st, d, target.Columns); err != nil {
+		case o != nil:
+			if err := s.vacuumTable(p, st, names.FullName(o), o.Table, target.columns); err != nil {
 				return err
 			}
-		} else if st.Targets != nil {
-			return undefinedRelation(target.Name)
+		case st.Targets != nil:
+			s.warn(pgerror.UndefinedTable, `skipping %s of "%s" --- relation no longer exists`, verb, target.table.Name)
 		}
 		if alone {
 			if err := s.commitLocal(); err != nil {
@@ -101,23 +80,30 @@ func (s *Session) vacuum(p *portal, st *bind.Vacuum) error {
 	return nil
 }
 
-func (s *Session) vacuumTargets(st *bind.Vacuum, verb string) (targets []bind.VacuumTarget, err error) {
+type vacuumTarget struct {
+	table   *catalog.Object
+	columns []string
+}
+
+func (s *Session) vacuumTargets(st *bind.Vacuum, verb string) (targets []vacuumTarget, err error) {
+	names := s.reader()
 	if st.Targets == nil {
-		for _, d := range s.host.Catalog.List(s.tx.local) {
-			targets = append(targets, bind.VacuumTarget{Name: d.Name})
+		for _, o := range s.host.Catalog.List(s.tx.local, catalog.Table) {
+			if names.CheckAccess(o) == nil {
+				targets = append(targets, vacuumTarget{table: o})
+			}
 		}
 	}
 	for _, target := range st.Targets {
-		isTable := false
-		if !target.IsView {
-			if isTable, err = s.isTable(target.Name); err != nil {
-				return nil, err
-			}
-		}
-		if isTable {
-			targets = append(targets, target)
-		} else {
-			s.warn(pgerror.GeneralWarning, `skipping "%s" --- cannot %s non-tables or special system tables`, target.Name, verb)
+		switch o, err := names.Find(catalog.Relations, target.Name); {
+		case err != nil:
+			return nil, err
+		case o == nil:
+			return nil, target.Name.Undefined()
+		case o.Kind != catalog.Table:
+			s.warn(pgerror.GeneralWarning, `skipping "%s" --- cannot %s non-tables or special system tables`, o.Name, verb)
+		case names.CheckAccess(o) == nil:
+			targets = append(targets, vacuumTarget{o, target.Columns})
 		}
 	}
 	return targets, nil
@@ -125,7 +111,7 @@ func (s *Session) vacuumTargets(st *bind.Vacuum, verb string) (targets []bind.Va
 
 // vacuumTable works on a table that is locked. ANALYZE covers all of its columns,
 // whichever are listed.
-func (s *Session) vacuumTable(p *portal, st *bind.Vacuum, d *table.Descriptor, columns []string) error {
+func (s *Session) vacuumTable(p *portal, st *bind.Vacuum, name catalog.Name, d *table.Descriptor, columns []string) error {
 	for i, name := range columns {
 		if !slices.ContainsFunc(d.Columns, func(c table.Column) bool { return c.Name == name }) {
 			return pgerror.New(pgerror.UndefinedColumn, `column "%s" of relation "%s" does not exist`, name, d.Name)
@@ -135,11 +121,11 @@ func (s *Session) vacuumTable(p *portal, st *bind.Vacuum, d *table.Descriptor, c
 		}
 	}
 	if st.Verbose {
-		doing := `analyzing "public.%s"`
+		doing := `analyzing "%s"`
 		if st.Vacuum {
-			doing = `vacuuming "` + Database + `.public.%s"`
+			doing = `vacuuming "` + Database + `.%s"`
 		}
-		s.notice(pgerror.New(pgerror.SuccessfulCompletion, doing, d.Name).WithSeverity(pgerror.Info))
+		s.notice(pgerror.New(pgerror.SuccessfulCompletion, doing, name).WithSeverity(pgerror.Info))
 	}
 	s.host.Statistics.Expire(d.Storage)
 	if !st.Vacuum {

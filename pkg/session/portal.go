@@ -104,11 +104,9 @@ func (s *Session) checkUnread(command string, tables []types.OID) error {
 		if p.program == nil {
 			continue
 		}
-		for _, use := range p.planned.tables {
-			if slices.Contains(tables, use.table.OID) {
-				return pgerror.New(pgerror.ObjectInUse,
-					`cannot %s "%s" because it is being used by active queries in this session`, command, use.table.Name)
-			}
+		if i := slices.IndexFunc(tables, p.planned.trace.Locks); i >= 0 {
+			return pgerror.New(pgerror.ObjectInUse,
+				`cannot %s "%s" because it is being used by active queries in this session`, command, s.host.Catalog.Get(s.tx.local, tables[i]).Name)
 		}
 	}
 	return nil

@@ -115,7 +115,7 @@ func (s *Session) substitute(p *portal, st *bind.Execute) (*bind.Query, []*expr.
 		return nil, nil, err
 	}
 	style := s.style()
-	arguments, err := st.Arguments(named.params, binding{s, &planned{}}, &style)
+	arguments, err := st.Arguments(named.params, new(s.reader()), &style)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -13,6 +13,9 @@ import (
 // a cluster share an id, because the deadlock detector names lock owners by it.
 const idsPerNode = 1 << 24
 
+// SweeperID is the id of the QD's own session, which no client's has.
+const SweeperID = idsPerNode - 1
+
 // Registry holds a node's open sessions.
 type Registry struct {
 	base  int32
@@ -36,7 +39,7 @@ func (r *Registry) Open(start func(id int32) (*Session, error)) (*Session, error
 		return nil, pgerror.New(pgerror.TooManyConnections, "sorry, too many clients already")
 	}
 	for taken := true; taken; _, taken = r.sessions[r.base+r.last] {
-		r.last = r.last%(idsPerNode-1) + 1
+		r.last = r.last%(SweeperID-1) + 1
 	}
 	s, err := start(r.base + r.last)
 	if err == nil {

@@ -20,9 +20,9 @@ func TestIDsWrapWithinTheNodesRange(t *testing.T) {
 			return err
 		}
 		_ = open()
-		r.last = idsPerNode - 2
+		r.last = SweeperID - 2
 		_, _ = open(), open()
-		if err := open(); !pgerror.Is(err, pgerror.TooManyConnections) || !slices.Equal(offsets, []int32{1, idsPerNode - 1, 2}) {
+		if err := open(); !pgerror.Is(err, pgerror.TooManyConnections) || !slices.Equal(offsets, []int32{1, SweeperID - 1, 2}) {
 			t.Errorf("%s: offsets %v, and then %v", content, offsets, err)
 		}
 	}

@@ -64,7 +64,8 @@ func (s *Session) start(p *portal, last bool) (err error) {
 // openFor is open for a statement that, if it is the last, may commit as it writes.
 func (s *Session) openFor(p *portal, last bool) error {
 	err := s.open(p)
-	if last && s.Status() == Idle && s.tx.running == 0 {
+	s.tx.endsTables = s.tx.endsTables || s.temporary.hasOnCommit && p.planned.trace.WritesTemporary
+	if last && !s.tx.endsTables && s.Status() == Idle && s.tx.running == 0 {
 		p.run.Commit = s.commitLocal
 	}
 	return err
@@ -96,7 +97,7 @@ var writeTags = map[bind.Command]string{bind.Insert: "INSERT 0 ", bind.Update: "
 // read starts a statement that is run for its rows. It may lock or change some too.
 func (s *Session) read(p *portal, command bind.Command) error {
 	if command != bind.Select || p.planned.Writes || p.planned.Locking != "" {
-		if err := s.checkWritable(strings.TrimSpace(string(command) + " " + p.planned.Locking)); err != nil {
+		if err := s.checkWrites(p.planned, strings.TrimSpace(string(command)+" "+p.planned.Locking)); err != nil {
 			return err
 		}
 	}
@@ -106,7 +107,7 @@ func (s *Session) read(p *portal, command bind.Command) error {
 // write does all of a statement's writing. Any rows that it returns are left
 // for the client to fetch.
 func (s *Session) write(p *portal, command, tag string) error {
-	if err := s.checkWritable(command); err != nil {
+	if err := s.checkWrites(p.planned, command); err != nil {
 		return err
 	}
 	err := s.launch(p)

@@ -3,12 +3,11 @@ package session
 import (
 	"slices"
 
+	"drupe/pkg/catalog"
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sequence"
 	"drupe/pkg/snapshot"
-	"drupe/pkg/sql/bind"
-	"drupe/pkg/sql/parse"
 	"drupe/pkg/table"
 	"drupe/pkg/types"
 	"drupe/pkg/xact"
@@ -23,7 +22,8 @@ type sequences struct {
 
 type usedSequence struct {
 	*sequence.Descriptor
-	counter *sequence.Counter
+	counter   *sequence.Counter
+	temporary bool
 	// locked is when the descriptor was locked and read, so that a statement does so only once.
 	locked moment
 
@@ -38,18 +38,21 @@ type moment struct {
 	received int64
 }
 
-func (s *Session) lockSequence(oid types.OID, mode lock.Mode) (*sequence.Descriptor, error) {
+func (s *Session) lockSequence(oid types.OID, mode lock.Mode) (*catalog.Object, error) {
 	if err := sequence.CheckNode(s.host.Content); err != nil {
 		return nil, err
 	}
-	r, err := s.host.Catalog.LockOID(s.interrupts.ctx, s.tx.local, oid, mode)
-	if r.Sequence != nil || err != nil {
-		return r.Sequence, err
+	names := s.reader()
+	switch o, err := names.LockOID(oid, mode); {
+	case err != nil:
+		return nil, err
+	case o == nil:
+		return nil, sequence.Gone(oid)
+	case o.Kind != catalog.Sequence:
+		return nil, catalog.Sequence.Mismatch(o.Name)
+	default:
+		return o, names.CheckAccess(o)
 	}
-	if name := (functions{s}).RelationName(oid); name != "" {
-		return nil, bind.SequenceKind.Mismatch(parse.QualifiedName(name)[0])
-	}
-	return nil, sequence.Gone(oid)
 }
 
 func (s *Session) useSequence(oid types.OID) (*usedSequence, error) {
@@ -60,17 +63,17 @@ func (s *Session) useSequence(oid types.OID) (*usedSequence, error) {
 	if u != nil && u.locked == now {
 		return u, nil
 	}
-	d, err := s.lockSequence(oid, lock.RowExclusive)
+	o, err := s.lockSequence(oid, lock.RowExclusive)
 	if err != nil {
 		return nil, err
 	}
 	if u == nil {
 		s.forgetDroppedSequences()
-		u = &usedSequence{}
+		u = &usedSequence{temporary: o.Parent == s.temporary.schema}
 		s.sequences.used[oid] = u
 	}
-	if u.locked = now; u.Descriptor != d {
-		u.Descriptor, u.counter = d, s.host.Catalog.Counters.Of(d)
+	if u.locked = now; u.Descriptor != o.Sequence {
+		u.Descriptor, u.counter = o.Sequence, s.host.Catalog.Counters.Of(o.Sequence)
 	}
 	return u, nil
 }
@@ -84,7 +87,7 @@ func (s *Session) forgetDroppedSequences() {
 	kept := map[types.OID]*usedSequence{}
 	for oid, u := range q.used {
 		// One that this transaction has dropped may come back.
-		if s.host.Catalog.FindOID(s.tx.local, oid).OID() != 0 || s.host.Catalog.FindOID(nil, oid).OID() != 0 {
+		if s.host.Catalog.Get(s.tx.local, oid) != nil || s.host.Catalog.Get(nil, oid) != nil {
 			kept[oid] = u
 		}
 	}
@@ -93,7 +96,7 @@ func (s *Session) forgetDroppedSequences() {
 
 func (f functions) NextValue(oid types.OID) (int64, error) {
 	u, err := f.useSequence(oid)
-	if err == nil {
+	if err == nil && !u.temporary {
 		err = f.checkWritable("nextval()")
 	}
 	if err != nil {
@@ -108,7 +111,7 @@ func (f functions) NextValue(oid types.OID) (int64, error) {
 
 func (f functions) SetValue(oid types.OID, value int64, called bool) error {
 	u, err := f.useSequence(oid)
-	if err == nil {
+	if err == nil && !u.temporary {
 		err = f.checkWritable("setval()")
 	}
 	if err == nil {
@@ -133,48 +136,35 @@ func (f functions) CurrentValue(oid types.OID) (int64, error) {
 
 func (f functions) LastValue() (int64, error) {
 	u := f.sequences.latest
-	if u == nil || f.host.Catalog.FindOID(f.tx.local, u.OID).Sequence == nil {
+	if u == nil || f.host.Catalog.Get(f.tx.local, u.OID) == nil {
 		return 0, pgerror.New(pgerror.ObjectNotInPrerequisiteState, "lastval is not yet defined in this session")
 	}
 	return f.CurrentValue(u.OID)
 }
 
 func (f functions) SequencePosition(oid types.OID) (last int64, called bool, err error) {
-	d, err := f.lockSequence(oid, lock.AccessShare)
+	o, err := f.lockSequence(oid, lock.AccessShare)
 	if err != nil {
 		return 0, false, err
 	}
-	p := f.host.Catalog.Counters.Position(d)
+	p := f.host.Catalog.Counters.Position(o.Sequence)
 	return p.Last, p.Called, nil
 }
 
 func (f functions) SerialSequence(tableName, column string) (string, error) {
-	name, err := relationName(tableName)
+	t, err := f.relation(tableName)
 	if err != nil {
 		return "", err
 	}
-	t := f.host.Catalog.Find(f.tx.local, name).Table
-	if t == nil || t.Name != name {
-		return "", undefinedRelation(name)
-	}
-	i := slices.IndexFunc(t.Columns, func(c table.Column) bool { return c.Name == column })
+	i := slices.IndexFunc(t.Columns(), func(c table.Column) bool { return c.Name == column })
 	if i < 0 {
-		return "", pgerror.New(pgerror.UndefinedColumn, `column "%s" of relation "%s" does not exist`, column, name)
+		return "", pgerror.New(pgerror.UndefinedColumn, `column "%s" of relation "%s" does not exist`, column, t.Name)
 	}
-	for _, d := range f.host.Catalog.OwnedBy(f.tx.local, t.OID) {
-		if d.Owner.Column == t.Columns[i].ID {
-			return "public." + parse.QuoteName(d.Name), nil
+	names := f.reader()
+	for _, o := range f.host.Catalog.Children(f.tx.local, t.OID, catalog.Sequence) {
+		if o.Sequence.Owner.Column == t.Columns()[i].ID {
+			return names.FullName(o).Quoted(), nil
 		}
 	}
 	return "", nil
-}
-
-// Sequence implements bind.Catalog.
-func (b binding) Sequence(name string) types.OID {
-	d := b.host.Catalog.Find(b.tx.local, name).Sequence
-	if d == nil {
-		return 0
-	}
-	b.planned.fleeting = true
-	return d.OID
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"drupe/pkg/catalog"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/session/settings"
 	"drupe/pkg/sql/expr"
@@ -19,7 +20,7 @@ import (
 )
 
 // Database is the name of the only database.
-const Database = "postgres"
+const Database = catalog.FirstDatabaseName
 
 // Session is one client's state. One goroutine calls its methods, except ID and Cancel.
 type Session struct {
@@ -38,6 +39,7 @@ type Session struct {
 	cache     cache
 	sequences sequences
 	random    expr.Random
+	temporary temporary
 	prepared  map[string]*prepared
 	portals   map[string]*portal
 	// current is the portal that runs in the interrupter's context, or nil.
@@ -81,6 +83,9 @@ func (s *Session) Close() {
 	s.abort()
 	s.closeAllPortals()
 	s.interrupts.close()
+	if s.temporary.schema != 0 {
+		s.host.Catalog.Abandon(s.temporary.schema)
+	}
 	s.host.Sessions.remove(s)
 	close(s.closed)
 }

@@ -4,14 +4,13 @@ import (
 	"slices"
 	"time"
 
+	"drupe/pkg/catalog"
 	"drupe/pkg/heap"
-	"drupe/pkg/lock"
 	"drupe/pkg/sql/bind"
 	"drupe/pkg/sql/exec"
 	"drupe/pkg/sql/parse"
 	"drupe/pkg/sql/plan"
 	"drupe/pkg/sql/stats"
-	"drupe/pkg/table"
 	"drupe/pkg/types"
 )
 
@@ -33,15 +32,8 @@ type planned struct {
 	leases   []stats.Lease    // of the statistics that the plan rests on
 	targets  []heap.StorageID // of the tables that it writes
 
-	tables []tableUse
-	style  types.Style // its literals were read with it
-	// fleeting is set if it reads a sequence, which makes it good for one run.
-	fleeting bool
-}
-
-type tableUse struct {
-	table *table.Descriptor
-	mode  lock.Mode
+	trace *catalog.Trace
+	style types.Style // its literals were read with it
 }
 
 // plan locks the statement's tables, and returns a plan that fits them.
@@ -54,9 +46,11 @@ func (s *Session) plan(st *statement) (*planned, error) {
 	st.planned = nil
 	began := time.Now()
 	p := &planned{style: s.settings.Values().Style}
-	style := s.style()
+	style, names := s.style(), s.reader()
+	names.StartTrace()
+	p.trace = names.Trace
 	var err error
-	if p.Bound, err = bind.Bind(st.parsed, binding{s, p}, slices.Clone(st.declared), &style); err != nil {
+	if p.Bound, err = bind.Bind(st.parsed, &names, slices.Clone(st.declared), &style); err != nil {
 		return nil, err
 	}
 	switch inner := p.Statement.(type) {
@@ -76,28 +70,18 @@ func (s *Session) plan(st *statement) (*planned, error) {
 }
 
 func (s *Session) fits(p *planned) (bool, error) {
-	for _, use := range p.tables {
-		now, err := s.host.Catalog.Lock(s.interrupts.ctx, s.tx.local, use.table.Name, use.mode)
-		if now != use.table {
-			return false, err
-		}
+	if p.SingleUse || p.style != s.settings.Values().Style {
+		return false, nil
 	}
-	return !p.fleeting && p.style == s.settings.Values().Style, nil
+	names := s.reader()
+	return names.Repeat(p.trace)
 }
 
-// binding is the catalog as the binder sees it. It notes what the plan uses.
-type binding struct {
-	*Session
-	planned *planned
-}
-
-func (b binding) Table(name string, access bind.Access) (*table.Descriptor, error) {
-	mode := [...]lock.Mode{bind.Read: lock.AccessShare, bind.LockRows: lock.RowShare, bind.Write: lock.RowExclusive}[access]
-	d, err := b.host.Catalog.Lock(b.interrupts.ctx, b.tx.local, name, mode)
-	if d != nil {
-		b.planned.tables = append(b.planned.tables, tableUse{d, mode})
+// reader returns the catalog as the session sees it now.
+func (s *Session) reader() catalog.Reader {
+	v := s.settings.Values()
+	return catalog.Reader{
+		Catalog: s.host.Catalog, Ctx: s.interrupts.ctx, Tx: s.tx.local,
+		Path: catalog.Path{Database: catalog.FirstDatabase, Search: v.SearchPath, User: v.User, Temp: s.temporary.schema},
 	}
-	return d, err
 }
-
-func (b binding) View(name string) (*bind.ViewSource, bool) { return b.host.View(name) }

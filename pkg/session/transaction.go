@@ -26,7 +26,9 @@ type transaction struct {
 	start   int64    // a timestamptz
 	command snapshot.CommandID
 	queried bool // it has taken a snapshot
-	running int  // the portals that have started and not ended
+	// endsTables is set if a temporary table's ON COMMIT may have something to do.
+	endsTables bool
+	running    int // the portals that have started and not ended
 
 	savepoints []savepoint     // the innermost is last
 	serial     savepointSerial // of the latest
@@ -89,6 +91,9 @@ func (s *Session) commitLocal() error {
 
 func (s *Session) commit() error {
 	err := s.endPortals()
+	if err == nil {
+		err = s.endTables()
+	}
 	if err == nil {
 		err = s.commitLocal()
 	}

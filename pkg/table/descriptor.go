@@ -33,14 +33,17 @@ type Column struct {
 	Name    string
 	Type    types.Type
 	NotNull bool
-	// Default is SQL text, or empty. In it, $1 and so on stand for the Sequences.
-	Default   string
-	Sequences []types.OID
-	Identity  Identity
+	// Default is SQL text, or empty. That of an identity has one pin, for its sequence.
+	Default  string
+	Pins     []Pin
+	Identity Identity
 	// Missing is the value in the rows that were written before the column was
 	// added, as vector.AppendValue writes it. If empty, that value is NULL.
 	Missing []byte
 }
+
+// DropDefault leaves the column without a default.
+func (c *Column) DropDefault() { c.Default, c.Pins = "", nil }
 
 // Identity says whether a column is GENERATED ... AS IDENTITY.
 type Identity uint8
@@ -82,8 +85,9 @@ const (
 // Check is a CHECK constraint.
 type Check struct {
 	Name string
-	// Expression is SQL text, in which each column is named by its id, as in "3".
+	// Expression is SQL text. The first of its Pins has the columns that it uses.
 	Expression string
+	Pins       []Pin
 	NotValid   bool // rows that are older than the constraint may break it
 }
 

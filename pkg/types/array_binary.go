@@ -55,10 +55,10 @@ func (r *wordReader) arrayHeader(element Type) ([]Dimension, error) {
 		return nil, CheckRank(int(rank))
 	case flags&^1 != 0:
 		return nil, badBinary("invalid array flags")
-	case oid != element.Kind.OID():
+	case oid != element.OID():
 		given, _ := KindOf(oid)
 		return nil, pgerror.New(pgerror.DatatypeMismatch,
-			"binary data has array element type %d (%s) instead of expected %d (%s)", oid, given, element.Kind.OID(), element.Kind)
+			"binary data has array element type %d (%s) instead of expected %d (%s)", oid, given, element.OID(), element.Kind)
 	}
 	dimensions := make([]Dimension, rank)
 	for i := range dimensions {

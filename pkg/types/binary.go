@@ -31,6 +31,8 @@ func AppendBinary(dst []byte, k Kind, v Value) []byte {
 		return json.Binary(v.Bytes).Append(append(dst, jsonbVersion))
 	case Record:
 		return appendBinaryRecord(dst, FieldsOf(v))
+	case Enum:
+		return append(dst, enumLabel(v)...)
 	case Regclass:
 		return append(dst, v.Bytes[:oidSize]...)
 	}
@@ -45,6 +47,9 @@ func AppendBinary(dst []byte, k Kind, v Value) []byte {
 func ParseBinary(t Type, b []byte) (Value, error) {
 	if t.Kind.IsArray() {
 		return parseBinaryArray(t.Element(), b)
+	}
+	if t.Kind == Enum {
+		return parseEnum(t, b, nil)
 	}
 	v, err := parseBinary(t.Kind, b)
 	if err != nil {

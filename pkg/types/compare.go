@@ -36,7 +36,7 @@ func Compare(k Kind, a, b Value) int {
 
 // Bytewise reports whether k's values are strings that Compare takes as they are.
 func (k Kind) Bytewise() bool {
-	return k == Text || k == Varchar || k == Name || k == Bytea || k == UUID || k == Unknown
+	return k == Text || k == Varchar || k == Name || k == Bytea || k == UUID || k == Unknown || k == Enum
 }
 
 // FloatWord maps floats to integers with SQL's order: the two zeros are

@@ -10,6 +10,9 @@ func Parse(t Type, text []byte, style *Style, scratch *[]byte) (Value, error) {
 	if t.Kind.IsArray() {
 		return parseArray(t, text, style, scratch)
 	}
+	if t.Kind == Enum {
+		return parseEnum(t, text, scratch)
+	}
 	if t.Kind == Interval {
 		// The modifier also says what a bare number means.
 		return parseInterval(t, text, scratch)
@@ -25,6 +28,8 @@ func Parse(t Type, text []byte, style *Style, scratch *[]byte) (Value, error) {
 func ParserFor(t Type) Parser {
 	switch {
 	case t.Kind.IsArray():
+	case t.Kind == Enum:
+		return enumParser(t)
 	case t.Mod == 0:
 		return parsers[t.Kind]
 	case t.Kind == Varchar || t.Kind == Bpchar:

@@ -41,6 +41,7 @@ var kinds = [Kinds]struct {
 	Time:        {1083, 1183, 8, "time", "time without time zone"},
 	Timetz:      {1266, 1270, 12, "timetz", "time with time zone"},
 	Char:        {18, 1002, 1, "char", `"char"`},
+	Enum:        {3500, 2277, 4, "anyenum", "anyenum"}, // each has its own: see Type.OID
 }
 
 // missingTypes are the types that PostgreSQL has and Drupe lacks.
@@ -90,6 +91,9 @@ func (k Kind) String() string {
 // KindOf returns the kind that has the OID.
 func KindOf(oid OID) (Kind, bool) {
 	for k := range Kinds {
+		if k == Enum {
+			continue
+		}
 		if k.OID() == oid {
 			return k, true
 		}
@@ -105,6 +109,9 @@ func KindOf(oid OID) (Kind, bool) {
 func Named(name string, mods []int32) (Type, error) {
 	element, isArray := strings.CutPrefix(name, "_")
 	for k := range Kinds {
+		if k == Enum {
+			continue
+		}
 		if k.Name() == name {
 			return k.withModifiers(mods)
 		}

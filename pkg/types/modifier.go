@@ -71,6 +71,9 @@ func (t Type) String() string {
 	if t.Kind.IsArray() {
 		return t.Element().String() + "[]"
 	}
+	if t.EnumOID() != 0 {
+		return t.enumName()
+	}
 	if t.Mod == 0 {
 		if t.Kind == Bpchar {
 			return t.Kind.Name() // a bare "character" would mean character(1)

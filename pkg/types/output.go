@@ -39,6 +39,8 @@ func Append(dst []byte, k Kind, v Value, style *Style) []byte {
 		return json.Binary(v.Bytes).Append(dst)
 	case Record:
 		return appendRecord(dst, FieldsOf(v), style)
+	case Enum:
+		return append(dst, enumLabel(v)...)
 	case Regclass:
 		return appendRegclass(dst, v)
 	}

@@ -35,6 +35,7 @@ const (
 	Time                    // Int: microseconds since midnight, up to 24:00
 	Timetz                  // Int: see ZonedTime
 	Char                    // Int: 0 to 255
+	Enum                    // Bytes: see Member
 
 	Kinds // counts them, but not their arrays
 )
@@ -80,7 +81,8 @@ type Type struct {
 	Kind Kind
 	// Mod is PostgreSQL's typmod plus one, so that zero means none.
 	Mod int32
-	// Shape holds the names and types of a record's fields, if they are known.
+	// Shape holds the names and types of a record's fields, if they are known,
+	// or what EnumType makes.
 	Shape string
 }
 

@@ -73,7 +73,7 @@ func TestRefusals(t *testing.T) {
 		"datestyle=German":         "0A000",
 		"bytea_output=escape":      "0A000",
 		"client_encoding=latin1":   "0A000",
-		"search_path=":             "0A000",
+		"search_path=a b":          `22023 invalid value for parameter "search_path": "a b"`,
 		"session_authorization=x":  "0A000",
 
 		"standard_conforming_strings=off":            "0A000",

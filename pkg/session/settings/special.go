@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"drupe/pkg/pgerror"
+	"drupe/pkg/sql/parse"
 	"drupe/pkg/types"
 )
 
@@ -43,15 +44,19 @@ func messageLevel(name, text string) (string, error) {
 	return choices(messageLevels...).parse(name, text)
 }
 
-// searchPath takes any list that has public, the one schema for tables. As in
-// PostgreSQL, the names of schemas that do not exist count for nothing.
-func searchPath(name, text string) (string, error) {
-	for schema := range strings.SplitSeq(text, ",") {
-		if schema = strings.TrimSpace(schema); schema == `"public"` || strings.EqualFold(schema, "public") {
-			return text, nil
-		}
+// searchPath takes any names: those of schemas that do not exist count for nothing.
+func searchPath() field {
+	return field{
+		set: func(v *Values, name, text string) error {
+			v.searchPath, v.SearchPath = text, parse.Names(text, ",")
+			if v.SearchPath == nil && strings.TrimSpace(text) != "" {
+				return invalidValue(name, text).WithDetail("List syntax is invalid.")
+			}
+			return nil
+		},
+		show: func(v *Values) string { return v.searchPath },
+		copy: func(to, from *Values) { to.searchPath, to.SearchPath = from.searchPath, from.SearchPath },
 	}
-	return "", pgerror.Unsupported("a %s without public", name)
 }
 
 func sessionUser() field {

@@ -38,7 +38,7 @@ var table = sortedByName([]setting{
 		field:       text(func(v *Values) *string { return &v.minMessages }, messageLevel)},
 	{name: "search_path", initial: `"$user", public`,
 		description: "The schemas in which names are looked up.",
-		field:       text(func(v *Values) *string { return &v.searchPath }, searchPath)},
+		field:       searchPath()},
 	{name: "session_authorization", reported: true,
 		description: "The session's user.",
 		field:       sessionUser()},

@@ -14,6 +14,7 @@ import (
 type Values struct {
 	ApplicationName string
 	User            string
+	SearchPath      []string
 	SessionID       int32
 	Role            Role
 	AllowSegmentDML bool

@@ -8,6 +8,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"drupe/pkg/catalog"
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/table"
@@ -81,11 +82,8 @@ func (b *binder) alterTable(n *pg.AlterTableStmt) (*AlterTable, error) {
 		}
 		return nil
 	})
-	return &AlterTable{"ALTER TABLE", n.Relation.Relname, n.MissingOk, mode, edit}, b.checkName(TableKind, n.Relation)
-}
-
-func (b *binder) renameRelation(kind RelationKind, n *pg.RenameStmt) (*Rename, error) {
-	return &Rename{tagged("ALTER " + kind.Keyword()), kind, n.Relation.Relname, n.Newname, n.MissingOk}, b.checkName(kind, n.Relation)
+	t, err := b.altered(catalog.Table, n.Relation, nil, n.MissingOk)
+	return &AlterTable{"ALTER TABLE", t, mode, edit, false}, err
 }
 
 // renamePart renames a column or a constraint.
@@ -96,7 +94,8 @@ func (b *binder) renamePart(n *pg.RenameStmt) (*AlterTable, error) {
 		}
 		return e.renameConstraint(n.Subname, n.Newname)
 	})
-	return &AlterTable{"ALTER TABLE", n.Relation.Relname, n.MissingOk, lock.AccessExclusive, edit}, b.checkName(TableKind, n.Relation)
+	t, err := b.altered(cmp.Or(objectKinds[n.RelationType], catalog.Table), n.Relation, nil, n.MissingOk)
+	return &AlterTable{tagged("ALTER " + Keyword(t.Kind)), t, lock.AccessExclusive, edit, n.RenameType == pg.ObjectType_OBJECT_COLUMN}, err
 }
 
 // onColumn finds the column that a subcommand alters.

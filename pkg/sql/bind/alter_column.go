@@ -7,6 +7,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"drupe/pkg/heap"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/table"
@@ -43,6 +44,16 @@ func (e *editor) addColumn(n *pg.AlterTableCmd) error {
 	return e.addConstraints(constraints)
 }
 
+// DropColumns returns the edit that drops some of a table's columns, and what depends on them.
+func DropColumns(ids []heap.ColumnID) Edit {
+	return new(binder).edit(func(e *editor) (err error) {
+		for i := 0; i < len(ids) && err == nil; i++ {
+			err = e.dropColumn(&pg.AlterTableCmd{Name: e.t.Columns[e.t.Position(ids[i])].Name, Behavior: pg.DropBehavior_DROP_CASCADE})
+		}
+		return err
+	})
+}
+
 // dropColumn also drops the indexes and checks that use the column.
 func (e *editor) dropColumn(n *pg.AlterTableCmd) error {
 	t, dropped := e.t, columnIndex(e.t, n.Name)
@@ -53,17 +64,8 @@ func (e *editor) dropColumn(n *pg.AlterTableCmd) error {
 		return e.unless(n.MissingOk, e.columnError(pgerror.UndefinedColumn, n.Name, "does not exist"))
 	}
 	e.cascade = e.cascade || n.Behavior == pg.DropBehavior_DROP_CASCADE
-	var kept []table.Check
-	for _, c := range t.Checks {
-		condition, err := storedCheck(t, c, e.typer.Style)
-		if err != nil {
-			return err
-		}
-		if !slices.Contains(columnsIn(condition), dropped) {
-			kept = append(kept, c)
-		}
-	}
-	t.Checks, t.Columns = kept, slices.Delete(t.Columns, dropped, dropped+1)
+	t.Checks = slices.DeleteFunc(t.Checks, func(c table.Check) bool { return slices.Contains(c.Columns(), t.Columns[dropped].ID) })
+	t.Columns = slices.Delete(t.Columns, dropped, dropped+1)
 	t.Indexes = slices.DeleteFunc(t.Indexes, func(x table.Index) bool { return covers(x, dropped) })
 	if slices.Contains(t.Policy.Key, dropped) {
 		t.Policy = table.Policy{Distribution: table.Random, Defaulted: true}
@@ -120,7 +122,7 @@ func (e *editor) alterDefault(c *table.Column, n *pg.AlterTableCmd) error {
 		}
 		return err
 	}
-	if c.Default, c.Sequences = "", nil; n.Def == nil {
+	if c.DropDefault(); n.Def == nil {
 		return nil
 	}
 	return e.setDefault(c, n.Def, int32(e.parsed.Command().Offset), math.MaxInt32)

@@ -29,7 +29,7 @@ func (s *scope) array(n *pg.A_ArrayExpr, to types.Type) (_ *expr.Expr, err error
 }
 
 func (s *scope) quantified(n *pg.A_Expr, q expr.Quantifier) (*expr.Expr, error) {
-	operator, err := builtinName(n.Name, n.Location)
+	operator, err := s.builtinName(n.Name, n.Location)
 	if err != nil {
 		return nil, err
 	}

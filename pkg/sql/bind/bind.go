@@ -8,6 +8,7 @@ package bind
 import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"drupe/pkg/catalog"
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
@@ -15,25 +16,6 @@ import (
 	"drupe/pkg/sql/parse"
 	"drupe/pkg/table"
 	"drupe/pkg/types"
-)
-
-// Catalog finds relations by their unqualified names.
-type Catalog interface {
-	// Table locks a table and returns it, or nil if there is none.
-	Table(name string, access Access) (*table.Descriptor, error)
-	View(name string) (*ViewSource, bool)
-	// Sequence returns the id of a sequence, or zero if there is none.
-	Sequence(name string) types.OID
-}
-
-// Access is what a statement does to a table's rows.
-type Access uint8
-
-// The accesses.
-const (
-	Read Access = iota
-	LockRows
-	Write
 )
 
 // Bound is a statement that is ready to plan or run.
@@ -50,14 +32,16 @@ type Bound struct {
 	Locking string
 	// Writes is set if it has a WITH query that changes rows.
 	Writes bool
+	// SingleUse is set if it must be bound again for each run.
+	SingleUse bool
 }
 
 // Bind resolves a statement. The params are the types that the client declared,
 // where Unknown asks for one to be inferred; if nil, the statement may have no
 // parameters. Literals are read in the style, so the result holds only for its
 // time zone and date order.
-func Bind(s parse.Statement, catalog Catalog, params []types.Type, style *types.Style) (*Bound, error) {
-	b := &binder{parsed: s, catalog: catalog, takesParams: params != nil}
+func Bind(s parse.Statement, names *catalog.Reader, params []types.Type, style *types.Style) (*Bound, error) {
+	b := &binder{parsed: s, catalog: names, takesParams: params != nil}
 	b.typer = expr.Typer{Params: append([]types.Type(nil), params...), Style: style}
 	statement, err := b.statement(s.Tree)
 	if err != nil {
@@ -73,6 +57,8 @@ func Bind(s parse.Statement, catalog Catalog, params []types.Type, style *types.
 	switch statement := statement.(type) {
 	case *Query:
 		bound.Columns = statement.Columns
+	case *CreateView: // whose 'now' is read once
+		bound.SingleUse = true
 	case *Explain:
 		bound.Columns = statement.columns()
 	}
@@ -82,13 +68,15 @@ func Bind(s parse.Statement, catalog Catalog, params []types.Type, style *types.
 // binder is the state of one call of Bind.
 type binder struct {
 	parsed      parse.Statement
-	catalog     Catalog
+	catalog     *catalog.Reader
 	typer       expr.Typer
 	takesParams bool
 	notices     []*pgerror.Error
 	work        int
-	// onString, if set, binds the string literals.
-	onString func(*pg.A_Const) *expr.Expr
+
+	pins    []table.Pin       // of the stored text that is being bound, if any
+	pinning *pinning          // nil unless the text is going to be stored
+	views   []*catalog.Object // that are being expanded, outermost first
 
 	planned *logical.Query // once it is whole
 	vars    logical.Vars
@@ -122,6 +110,9 @@ func (b *binder) notify(notice *pgerror.Error) {
 }
 
 func (b *binder) statement(tree *pg.Node) (Statement, error) {
+	if into := intoClause(tree.GetSelectStmt()); into != nil {
+		return b.createTableAs(&pg.CreateTableAsStmt{Query: withoutInto(tree.GetSelectStmt()), Into: into, IsSelectInto: true})
+	}
 	switch n := tree.Node.(type) {
 	case *pg.Node_SelectStmt, *pg.Node_InsertStmt, *pg.Node_UpdateStmt, *pg.Node_DeleteStmt:
 		return b.wholeQuery(tree)

@@ -10,6 +10,9 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	"drupe/pkg/catalog"
+	"drupe/pkg/catalog/catalogtest"
+	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/parse"
@@ -17,61 +20,50 @@ import (
 	"drupe/pkg/types"
 )
 
-type fakeCatalog struct {
-	tables map[string]*table.Descriptor
-	locks  []string
+type testCatalog struct {
+	*catalogtest.Catalog
 	edited *Edited
-}
-
-func (c *fakeCatalog) Table(name string, access Access) (*table.Descriptor, error) {
-	c.locks = append(c.locks, fmt.Sprint(name, ":", access))
-	return c.tables[name], nil
-}
-
-func (*fakeCatalog) Sequence(string) types.OID { return 0 }
-
-func (*fakeCatalog) View(name string) (*ViewSource, bool) {
-	return &ViewSource{Name: name, Columns: []Column{{"gid", types.Text.Type()}}}, name == "pg_prepared_xacts"
 }
 
 // style is two hours east, and its transaction began at 2000-01-02 00:00 UTC.
 var style = &types.Style{Zone: time.FixedZone("+02", 2*60*60), Order: types.DMY, Now: 24 * time.Hour.Microseconds()}
 
-func newCatalog(t *testing.T) *fakeCatalog {
-	c := &fakeCatalog{tables: map[string]*table.Descriptor{}}
+func newCatalog(t *testing.T) *testCatalog {
+	c := &testCatalog{Catalog: catalogtest.New(t)}
+	c.Reader.Catalog.AddSystemView("pg_prepared_xacts", &catalog.ViewDefinition{Columns: Numbered([]Column{{"gid", types.Text.Type()}})})
 	c.create(t, "create table t (a int, b text, v varchar(3) default 'x', d timestamp)")
 	return c
 }
 
-func (c *fakeCatalog) create(t *testing.T, sql string) *table.Descriptor {
+func (c *testCatalog) create(t *testing.T, sql string) *table.Descriptor {
 	c.mustBind(t, sql)
-	c.tables[c.edited.Table.Name] = c.edited.Table
+	c.Put(c.edited.Table)
 	return c.edited.Table
 }
 
 // edit applies the statement's Edit, if it has one, and keeps the result.
-func (c *fakeCatalog) edit(s Statement) (err error) {
-	env := &expr.Env{Style: *style}
+func (c *testCatalog) edit(s Statement) (err error) {
+	site := Site{Env: &expr.Env{Style: *style}, Catalog: &c.Reader}
 	switch s := s.(type) {
 	case *CreateTable:
-		c.edited, err = s.Edit(&table.Descriptor{Name: s.Name}, env, nil)
+		c.edited, err = s.Edit(c.Object(&table.Descriptor{Name: s.Name.Name}), site)
 	case *AlterTable:
-		c.edited, err = s.Edit(c.tables[s.Name], env, nil)
+		c.edited, err = s.Edit(must(c.Find(catalog.Relations, s.Name)), site)
 	case *CreateIndex:
-		c.edited, err = s.Edit(c.tables[s.Table], env, nil)
+		c.edited, err = s.Edit(must(c.Find(catalog.Relations, s.Table)), site)
 	}
 	return err
 }
 
 // bind also checks that the tree is left alone.
-func (c *fakeCatalog) bind(t *testing.T, sql string, params []types.Type) (*Bound, error) {
+func (c *testCatalog) bind(t *testing.T, sql string, params []types.Type) (*Bound, error) {
 	t.Helper()
 	statements, err := parse.Parse(sql)
 	if err != nil {
 		t.Fatalf("%s: %v", sql, err)
 	}
 	before := proto.Clone(statements[0].Tree)
-	bound, err := Bind(statements[0], c, params, style)
+	bound, err := Bind(statements[0], &c.Reader, params, style)
 	if err == nil {
 		err = c.edit(bound.Statement)
 	}
@@ -81,7 +73,7 @@ func (c *fakeCatalog) bind(t *testing.T, sql string, params []types.Type) (*Boun
 	return bound, err
 }
 
-func (c *fakeCatalog) mustBind(t *testing.T, sql string) *Bound {
+func (c *testCatalog) mustBind(t *testing.T, sql string) *Bound {
 	t.Helper()
 	bound, err := c.bind(t, sql, nil)
 	if err != nil {
@@ -127,41 +119,33 @@ func TestAgainstPostgres(t *testing.T) {
 func TestUnsupported(t *testing.T) {
 	c := newCatalog(t)
 	for marked, feature := range map[string]string{
-		"select from t tablesample ^system (1)": "TABLESAMPLE",
-		"select 1 into ^n":                      "SELECT INTO",
-		"select ^ctid from t":                   "system column ctid",
-		"select ^b'1'":                          "a bit string",
-		`select 'a' ^collate "en_US"`:           `collation "en_US"`,
-		"select from ^db.public.t":              "a name qualified by a database",
-		"insert into t (^a[1]) values (1)":      "assignment to a subscript or field",
-		"create table n (a int ^references t)":  "REFERENCES",
-		"create table n (like t)":               "CREATE TABLE ... LIKE",
-		"create temp table ^n ()":               "a temporary table",
-		"create unlogged table ^n ()":           "an unlogged table",
-		"create table n () inherits (^t)":       "INHERITS",
+		"select from t tablesample ^system (1)":                             "TABLESAMPLE",
+		"select ^ctid from t":                                               "system column ctid",
+		"select ^b'1'":                                                      "a bit string",
+		`select 'a' ^collate "en_US"`:                                       `collation "en_US"`,
+		"insert into t (^a[1]) values (1)":                                  "assignment to a subscript or field",
+		"create table n (a int ^references t)":                              "REFERENCES",
+		"create unlogged table ^n ()":                                       "an unlogged table",
+		"create table n () inherits (^t)":                                   "INHERITS",
 		"create table n (a int) distributed by (a) ^partition by range (a)": "PARTITION BY",
-		"^create table n as select 1 distributed randomly":                  "CREATE ... AS",
-		"copy t to '/x'":                                         "COPY with a file or program on the server",
-		"copy t from program 'x'":                                "COPY with a file or program on the server",
-		"explain (^format xml) select 1":                         "EXPLAIN in XML format",
-		" ^create schema s":                                      "CREATE SCHEMA",
-		"create index concurrently on t (a)":                     "CREATE INDEX CONCURRENTLY",
-		"create index on t using gin (a)":                        "an index USING gin",
-		"create index on t (^lower(b))":                          "an index on an expression",
-		"create index on t (a) where ^a > 0":                     "a partial index",
-		"create index on t (a) include (b)":                      "INCLUDE",
-		"create index on t (a int4_ops)":                         `operator class "int4_ops"`,
-		"create table n (a int unique ^deferrable)":              "DEFERRABLE",
-		"create table n (a int ^unique nulls not distinct)":      "NULLS NOT DISTINCT",
-		"create table n (a int ^generated always as (1) stored)": "a generated column",
-		"create table n (a name ^check (a = current_user))":      "a CHECK that depends on the session or on a sequence",
-		"create table n (a int unique, b int unique)":            "a unique key that does not contain the distribution key",
-		"create table n (a int unique) distributed randomly":     "a unique key on a randomly distributed table",
-		"create temp sequence ^s":                                "a temporary sequence",
-		"alter table t alter a set statistics 5":                 "the ALTER TABLE action SET STATISTICS",
-		"^drop view v":                                           "DROP VIEW",
-		"^commit prepared 'x'":                                   "COMMIT PREPARED",
-		"set transaction snapshot 'x'":                           "SET TRANSACTION SNAPSHOT",
+		"copy t to '/x'":                                                    "COPY with a file or program on the server",
+		"copy t from program 'x'":                                           "COPY with a file or program on the server",
+		"explain (^format xml) select 1":                                    "EXPLAIN in XML format",
+		"create index concurrently on t (a)":                                "CREATE INDEX CONCURRENTLY",
+		"create index on t using gin (a)":                                   "an index USING gin",
+		"create index on t (^lower(b))":                                     "an index on an expression",
+		"create index on t (a) where ^a > 0":                                "a partial index",
+		"create index on t (a) include (b)":                                 "INCLUDE",
+		"create index on t (a int4_ops)":                                    `operator class "int4_ops"`,
+		"create table n (a int unique ^deferrable)":                         "DEFERRABLE",
+		"create table n (a int ^unique nulls not distinct)":                 "NULLS NOT DISTINCT",
+		"create table n (a int ^generated always as (1) stored)":            "a generated column",
+		"create table n (a name ^check (a = current_user))":                 "a CHECK that depends on the session or on a sequence",
+		"create table n (a int unique, b int unique)":                       "a unique key that does not contain the distribution key",
+		"create table n (a int unique) distributed randomly":                "a unique key on a randomly distributed table",
+		"alter table t alter a set statistics 5":                            "the ALTER TABLE action SET STATISTICS",
+		"^commit prepared 'x'":                                              "COMMIT PREPARED",
+		"set transaction snapshot 'x'":                                      "SET TRANSACTION SNAPSHOT",
 	} {
 		got, _, _ := strings.Cut(answer(c.bind(t, strings.Replace(marked, "^", "", 1), nil)), " | ")
 		if want := fmt.Sprintf("0A000 %d %s is not supported", strings.Index(marked, "^")+1, feature); got != want {
@@ -202,11 +186,19 @@ func TestLimits(t *testing.T) {
 
 func TestLocks(t *testing.T) {
 	c := newCatalog(t)
-	for _, sql := range []string{"insert into t table t", "copy t from stdin", "copy t to stdout", "table pg_prepared_xacts", "table t for share", "delete from t"} {
+	for sql, want := range map[string][]lock.Mode{
+		"insert into t table t": {lock.AccessShare, lock.RowExclusive}, "copy t from stdin": {lock.RowExclusive}, "copy t to stdout": {lock.AccessShare},
+		"table pg_prepared_xacts": nil, "table t for share": {lock.RowShare}, "delete from t": {lock.RowExclusive},
+	} {
+		c.StartTrace()
 		c.mustBind(t, sql)
-	}
-	if got, want := strings.Join(c.locks, " "), "t:2 t:0 t:2 t:0 t:1 t:2"; got != want {
-		t.Errorf("got %s, want %s", got, want)
+		var got []lock.Mode
+		for _, l := range c.Trace.Taken() {
+			got = append(got, l.Mode)
+		}
+		if slices.Sort(got); !slices.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", sql, got, want)
+		}
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 // call binds a call. The grammar has already turned forms such as
 // extract(year FROM d) into plain ones.
 func (s *scope) call(n *pg.FuncCall) (*expr.Expr, error) {
-	name, err := builtinName(n.Funcname, n.Location)
+	name, err := s.builtinName(n.Funcname, n.Location)
 	if err != nil {
 		return nil, err
 	}

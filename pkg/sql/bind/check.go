@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
@@ -12,7 +11,6 @@ import (
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/logical"
 	"drupe/pkg/table"
-	"drupe/pkg/types"
 )
 
 const inCheck = "check constraints"
@@ -21,7 +19,7 @@ const inCheck = "check constraints"
 func (b *binder) checks(t *table.Descriptor) ([]logical.Check, error) {
 	var checks []logical.Check
 	for _, c := range t.Checks {
-		condition, err := storedCheck(t, c, b.typer.Style)
+		condition, err := b.storedCheck(t, c)
 		if err != nil {
 			return nil, err
 		}
@@ -31,41 +29,45 @@ func (b *binder) checks(t *table.Descriptor) ([]logical.Check, error) {
 	return checks, nil
 }
 
-func storedCheck(t *table.Descriptor, c table.Check, style *types.Style) (*expr.Expr, error) {
-	columns := make([]Column, len(t.Columns))
-	for i, column := range t.Columns {
-		columns[i] = Column{strconv.Itoa(int(column.ID)), column.Type}
+// tableOffset is that of a check's first pin, which is for its own table. That one
+// has no OID, since a check needs no other object for it.
+const tableOffset = nowhere
+
+func asCheckOf(t *table.Descriptor, schema string) reading {
+	return func(b *binder, n *pg.Node) (*expr.Expr, error) {
+		r := tableRelation(t)
+		r.schema = schema
+		b.pinColumns(r, 0, t.Columns, tableOffset)
+		s := b.newScope(r).scalar(inCheck)
+		condition, err := s.condition("CHECK", n)
+		for _, r := range s.references {
+			if r.column.Index >= len(t.Columns) && err == nil {
+				err = errorAt(r.offset, pgerror.InvalidColumnReference, `system column "%s" reference in check constraint is invalid`, segmentColumn)
+			}
+		}
+		return condition, err
 	}
-	b := &binder{typer: expr.Typer{Style: style}}
-	return b.stored(c.Expression, fmt.Sprintf(`check constraint "%s"`, c.Name), func(b *binder, n *pg.Node) (*expr.Expr, error) {
-		return b.newScope(newRelation(t.Name, columns)).scalar(inCheck).condition("CHECK", n)
-	})
 }
 
-// checkText binds a new CHECK, and returns the text to store and the columns that it uses.
-func (e *editor) checkText(n *pg.Constraint) (text string, columns []int, err error) {
-	var s *scope
-	read := func(b *binder, n *pg.Node) (*expr.Expr, error) {
-		s = b.newScope(tableRelation(e.t)).scalar(inCheck)
-		return s.condition("CHECK", n)
+func (b *binder) storedCheck(t *table.Descriptor, c table.Check) (*expr.Expr, error) {
+	return b.apart(c.Pins).stored(c.Expression, fmt.Sprintf(`check constraint "%s"`, c.Name), asCheckOf(t, ""))
+}
+
+// storeCheck gives c the expression of a new CHECK.
+func (e *editor) storeCheck(c *table.Check, n *pg.Constraint) error {
+	read := asCheckOf(e.t, e.schema)
+	if _, err := read(e.binder, n.RawExpr); err != nil {
+		return err
 	}
-	condition, err := read(e.binder, n.RawExpr)
-	if err != nil {
-		return "", nil, err
+	c.Expression = e.parsed.CheckText(int(n.Location))
+	var err error
+	if c.Pins, err = e.pinExpression(c.Expression, read); err != nil {
+		return err
 	}
+	c.Pins[0].Columns = slices.DeleteFunc(c.Pins[0].Columns, func(c table.PinnedColumn) bool { return !c.Used })
+	condition, err := e.storedCheck(e.t, *c)
 	if expr.NeedsSession(condition) { // segments check the rows that they update
-		return "", nil, unsupported(n.Location, "a CHECK that depends on the session or on a sequence")
+		return unsupported(n.Location, "a CHECK that depends on the session or on a sequence")
 	}
-	respell, _, err := e.freezeLiterals(n.RawExpr, read)
-	if err != nil {
-		return "", nil, err
-	}
-	for _, r := range s.references {
-		if r.column.Index >= len(e.t.Columns) {
-			return "", nil, errorAt(r.offset, pgerror.InvalidColumnReference,
-				`system column "%s" reference in check constraint is invalid`, segmentColumn)
-		}
-		respell[int(r.offset)] = fmt.Sprintf(`"%d"`, e.t.Columns[r.column.Index].ID)
-	}
-	return e.parsed.CheckText(int(n.Location), respell), columnsIn(condition), nil
+	return err
 }

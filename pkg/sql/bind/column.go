@@ -7,6 +7,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"drupe/pkg/catalog"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sequence"
 	"drupe/pkg/table"
@@ -35,31 +36,40 @@ func (e *editor) defineColumn(n *pg.ColumnDef) ([]constraint, error) {
 	c := table.Column{ID: e.t.LastColumnID + 1, Name: n.Colname, Type: serial.Type()}
 	var err error
 	if !isSerial {
-		c.Type, err = namedType(n.TypeName)
+		c.Type, err = e.namedType(n.TypeName)
 	}
-	if err := cmp.Or(err, checkColumnType(c, n), checkColumnName(c.Name), refuse(
+	if err := cmp.Or(err, e.checkColumnType(c, n), e.checkRoom(c), refuse(
 		feature{n.Compression != "", "COMPRESSION", n.Location},
 		feature{n.StorageName != "", "STORAGE", n.Location},
 		feature{len(n.Fdwoptions) > 0, "OPTIONS", n.Location},
 	)); err != nil {
 		return nil, err
 	}
-	switch {
-	case len(e.t.Columns) >= maxColumns || c.ID < e.t.LastColumnID: // or the ids have run out
-		return nil, pgerror.New(pgerror.TooManyColumns, "tables can have at most %d columns", maxColumns)
-	case columnIndex(e.t, c.Name) >= 0:
-		return nil, duplicateColumn(c.Name)
-	}
 	later, err := e.constrain(&c, n, isSerial)
 	if err == nil && isSerial {
-		err = e.number(&c, "", sequence.Options{})
+		err = e.number(&c, catalog.Name{}, sequence.Options{})
 	}
 	if err != nil {
 		return nil, err
 	}
+	return later, e.appendColumn(c)
+}
+
+// checkRoom reports whether the table can take a new column.
+func (e *editor) checkRoom(c table.Column) error {
+	switch {
+	case len(e.t.Columns) >= maxColumns || c.ID < e.t.LastColumnID: // or the ids have run out
+		return pgerror.New(pgerror.TooManyColumns, "tables can have at most %d columns", maxColumns)
+	case columnIndex(e.t, c.Name) >= 0:
+		return duplicateColumn(c.Name)
+	}
+	return checkColumnName(c.Name)
+}
+
+func (e *editor) appendColumn(c table.Column) (err error) {
 	e.t.Columns, e.t.LastColumnID = append(e.t.Columns, c), c.ID
-	e.values[c.ID], err = storedDefault(c, e.typer.Style)
-	return later, err
+	e.values[c.ID], err = e.storedDefault(c)
+	return err
 }
 
 func checkColumnName(name string) error {
@@ -69,14 +79,14 @@ func checkColumnName(name string) error {
 	return nil
 }
 
-func checkColumnType(c table.Column, n *pg.ColumnDef) error {
+func (b *binder) checkColumnType(c table.Column, n *pg.ColumnDef) error {
 	switch k := c.Type.Kind; {
 	case k == types.Unknown || k == types.Void || k.Element() == types.Record:
 		return pgerror.New(pgerror.InvalidTableDefinition, `column "%s" has pseudo-type %s`, c.Name, k)
 	case k.Element() == types.Regclass:
-		return unsupported(n.TypeName.Location, "a column of type %s", k)
-	case n.CollClause != nil:
-		return checkCollation(n.CollClause, k)
+		return unsupported(n.GetTypeName().GetLocation(), "a column of type %s", k)
+	case n.GetCollClause() != nil:
+		return b.checkCollation(n.CollClause, k)
 	}
 	return nil
 }
@@ -144,9 +154,10 @@ func constraintLimit(n *pg.ColumnDef, i int) int32 {
 }
 
 // number gives a column a sequence of its own as its default.
-func (e *editor) number(c *table.Column, name string, o sequence.Options) error {
+func (e *editor) number(c *table.Column, name catalog.Name, o sequence.Options) error {
 	o.Kind = c.Type.Kind
 	oid, err := e.sequences.Create(e.t, *c, name, o)
-	c.Default, c.Sequences = "nextval($1)", []types.OID{oid}
+	const call = "nextval("
+	c.Default, c.Pins = call+"'')", []table.Pin{{Offset: int32(len(expressionPrefix + call)), OID: oid, Kind: types.Regclass}}
 	return err
 }

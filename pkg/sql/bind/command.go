@@ -60,7 +60,7 @@ func (b *binder) command(tree *pg.Node) (Statement, error) {
 	case *pg.Node_TransactionStmt:
 		return b.transaction(n.TransactionStmt)
 	case *pg.Node_VariableSetStmt:
-		return set(n.VariableSetStmt)
+		return b.set(n.VariableSetStmt)
 	case *pg.Node_VariableShowStmt:
 		return &Show{Name: n.VariableShowStmt.Name}, nil
 	case *pg.Node_CheckPointStmt:

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
@@ -10,8 +11,8 @@ import (
 	"drupe/pkg/table"
 )
 
-// onConflict binds the clause, which may be absent, of an INSERT into t.
-func (s *scope) onConflict(n *pg.OnConflictClause, t *table.Descriptor, alias *pg.Alias) (*logical.OnConflict, error) {
+// onConflict binds the clause, which may be absent, of an INSERT.
+func (s *scope) onConflict(n *pg.OnConflictClause, into *target) (*logical.OnConflict, error) {
 	if n == nil {
 		return nil, nil
 	}
@@ -20,7 +21,12 @@ func (s *scope) onConflict(n *pg.OnConflictClause, t *table.Descriptor, alias *p
 		return nil, errorAt(n.Location, pgerror.SyntaxError, "ON CONFLICT DO UPDATE requires inference specification or constraint name").
 			WithHint("For example, ON CONFLICT (column_name).")
 	}
-	matches, err := s.newScope(writtenRow(t, new(logical.Vars).Row(t), alias)).conflictTarget(n.Infer, t)
+	t := into.table
+	positions, _, err := s.apart(nil).targetRow(into, new(logical.Vars).Row(t))
+	if err != nil {
+		return nil, err
+	}
+	matches, err := s.newScope(positions).conflictTarget(n.Infer, t)
 	if err != nil {
 		return nil, err
 	}
@@ -33,8 +39,14 @@ func (s *scope) onConflict(n *pg.OnConflictClause, t *table.Descriptor, alias *p
 	if updates {
 		old, excluded := s.vars.Row(t), s.newColumns(t.Types())
 		c.Columns = slices.Concat(old, excluded)
-		s := s.showing(writtenRow(t, old, alias), relationOf("excluded", namesOf(t), excluded))
-		if c.Set, err = s.assignments(t, old, n.TargetList); err != nil {
+		existing, _, oldErr := s.targetRow(into, old)
+		proposed, _, newErr := s.targetRow(into, excluded)
+		if err := cmp.Or(oldErr, newErr); err != nil {
+			return nil, err
+		}
+		proposed.name, proposed.realName, proposed.schema = "excluded", "", ""
+		s := s.showing(existing, proposed)
+		if c.Set, err = s.assignments(into, old, n.TargetList); err != nil {
 			return nil, err
 		}
 		if c.Where, err = s.scalar("WHERE").condition("WHERE", n.WhereClause); err != nil {

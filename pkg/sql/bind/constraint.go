@@ -98,14 +98,13 @@ func (e *editor) appendKey(keys []table.Index, c constraint) ([]table.Index, err
 
 func (e *editor) addCheck(n *pg.Constraint) error {
 	c := table.Check{Name: n.Conname, NotValid: n.SkipValidation}
-	text, columns, err := e.checkText(n)
-	switch c.Expression = text; {
+	switch err := e.storeCheck(&c, n); {
 	case err != nil:
 		return err
 	case c.Name == "":
 		var column string
-		if len(columns) == 1 {
-			column = e.t.Columns[columns[0]].Name
+		if columns := c.Columns(); len(columns) == 1 {
+			column = e.t.Columns[e.t.Position(columns[0])].Name
 		}
 		for attempt := 0; c.Name == "" || e.hasConstraint(c.Name); attempt++ {
 			c.Name = MakeName(e.t.Name, column, "check", attempt)
@@ -143,6 +142,7 @@ func (e *editor) dropConstraint(n *pg.AlterTableCmd) error {
 		e.t.Checks = slices.Delete(e.t.Checks, check, check+1)
 	case key >= 0:
 		e.t.Indexes = slices.Delete(e.t.Indexes, key, key+1)
+		e.cascade = e.cascade || n.Behavior == pg.DropBehavior_DROP_CASCADE
 	default:
 		return e.unless(n.MissingOk, e.missingConstraint(n.Name))
 	}

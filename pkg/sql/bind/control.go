@@ -48,11 +48,11 @@ func transactionModes(prefix string, modes []*pg.Node) []Assignment {
 	return assignments
 }
 
-func set(n *pg.VariableSetStmt) (*Set, error) {
+func (b *binder) set(n *pg.VariableSetStmt) (*Set, error) {
 	s := &Set{Tag: "SET", Local: n.IsLocal}
 	switch n.Kind {
 	case pg.VariableSetKind_VAR_SET_VALUE:
-		value, err := settingValue(n.Name, n.Args)
+		value, err := b.settingValue(n.Name, n.Args)
 		s.Assignments = []Assignment{{Name: n.Name, Value: value}}
 		return s, err
 	case pg.VariableSetKind_VAR_SET_DEFAULT:
@@ -78,7 +78,7 @@ func set(n *pg.VariableSetStmt) (*Set, error) {
 
 var bareName = regexp.MustCompile(`^[a-z_][a-z0-9_]*$`)
 
-func settingValue(name string, args []*pg.Node) (string, error) {
+func (b *binder) settingValue(name string, args []*pg.Node) (string, error) {
 	isPath := strings.EqualFold(name, "search_path")
 	if len(args) > 1 && !isPath && !strings.EqualFold(name, "datestyle") {
 		return "", pgerror.New(pgerror.InvalidParameterValue, "SET %s takes only one argument", name)
@@ -86,7 +86,7 @@ func settingValue(name string, args []*pg.Node) (string, error) {
 	items := make([]string, len(args))
 	for i, arg := range args {
 		if cast := arg.GetTypeCast(); cast != nil {
-			return zoneInterval(cast)
+			return b.zoneInterval(cast)
 		}
 		item, ok := constantText(arg.GetAConst())
 		if !ok {
@@ -101,8 +101,8 @@ func settingValue(name string, args []*pg.Node) (string, error) {
 }
 
 // zoneInterval reads the argument of SET TIME ZONE INTERVAL '2' HOUR.
-func zoneInterval(n *pg.TypeCast) (string, error) {
-	t, err := namedType(n.TypeName)
+func (b *binder) zoneInterval(n *pg.TypeCast) (string, error) {
+	t, err := b.namedType(n.TypeName)
 	if err != nil {
 		return "", err
 	}

@@ -5,6 +5,8 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"drupe/pkg/catalog"
+	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/copyfmt"
 	"drupe/pkg/sql/expr"
@@ -37,23 +39,22 @@ func (b *binder) copy(n *pg.CopyStmt) (Statement, error) {
 }
 
 func (b *binder) copyTable(n *pg.CopyStmt) (Statement, error) {
-	if err := checkSchema(n.Relation.Schemaname); err != nil {
-		return nil, err
-	}
-	access := Read
+	mode, direction := lock.AccessShare, "from"
 	if n.IsFrom {
-		access = Write
+		mode, direction = lock.RowExclusive, "to"
 	}
-	t, view, err := b.relation(n.Relation, access, nowhere)
-	switch {
-	case err != nil:
+	o, err := b.relation(n.Relation, mode, nowhere)
+	if err != nil {
 		return nil, err
-	case view != nil && n.IsFrom:
-		return nil, pgerror.New(pgerror.WrongObjectType, `cannot copy to view "%s"`, view.Name)
-	case view != nil:
-		return nil, pgerror.New(pgerror.WrongObjectType, `cannot copy from view "%s"`, view.Name).
-			WithHint("Try the COPY (SELECT ...) TO variant.")
 	}
+	if o.Kind != catalog.Table {
+		report := pgerror.New(pgerror.WrongObjectType, `cannot copy %s %s "%s"`, direction, o.Kind, o.Name)
+		if o.Kind == catalog.View && !n.IsFrom {
+			report = report.WithHint("Try the COPY (SELECT ...) TO variant.")
+		}
+		return nil, report
+	}
+	t := b.catalog.Table(o)
 	positions, err := columnList(t, n.Attlist)
 	if err != nil {
 		return nil, err
@@ -75,7 +76,7 @@ func (b *binder) copyFrom(n *pg.CopyStmt, t *table.Descriptor, positions []int) 
 		return nil, err
 	}
 	data := &logical.CopyData{Columns: mapped(positions, func(i int) logical.Column { return b.vars.New(t.Columns[i].Type) })}
-	d := &destination{binder: b, table: t, columns: positions, overriding: pg.OverridingKind_OVERRIDING_SYSTEM_VALUE}
+	d := &destination{binder: b, target: &target{table: t}, columns: positions, overriding: pg.OverridingKind_OVERRIDING_SYSTEM_VALUE}
 	insert, err := d.insertFrom(data, exprsOf(data.Columns))
 	if err != nil {
 		return nil, err

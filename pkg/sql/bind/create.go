@@ -5,15 +5,34 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
-	"drupe/pkg/pgerror"
+	"drupe/pkg/catalog"
 )
 
+func createSchema(n *pg.CreateSchemaStmt) (*CreateSchema, error) {
+	return &CreateSchema{"CREATE SCHEMA", n.Schemaname, n.IfNotExists}, refuse(
+		feature{n.Authrole != nil, "AUTHORIZATION", n.Authrole.GetLocation()},
+		feature{len(n.SchemaElts) > 0, "a statement inside CREATE SCHEMA", nowhere},
+	)
+}
+
+func (b *binder) newName(kind catalog.Kind, r *pg.RangeVar, ifNotExists bool) (NewName, error) {
+	name, err := b.nameOf(r)
+	n := NewName{name, r.Relpersistence == "t", ifNotExists, int(nowhere)}
+	return n, cmp.Or(refuse(feature{r.Relpersistence == "u", "an unlogged " + string(kind), r.Location}), err)
+}
+
+var onCommit = map[pg.OnCommitAction]*catalog.OnCommit{
+	pg.OnCommitAction_ONCOMMIT_PRESERVE_ROWS: new(catalog.PreserveRows),
+	pg.OnCommitAction_ONCOMMIT_DELETE_ROWS:   new(catalog.DeleteRows),
+	pg.OnCommitAction_ONCOMMIT_DROP:          new(catalog.DropTable),
+}
+
 func (b *binder) createTable(n *pg.CreateStmt) (*CreateTable, error) {
-	if err := cmp.Or(refuseInCreate(n), checkNewName(n.Relation), checkStorage(n)); err != nil {
-		return nil, err
-	}
+	name, err := b.newName(catalog.Table, n.Relation, n.IfNotExists)
+	name.Offset = int(n.Relation.Location)
 	edit := b.edit(func(e *editor) error { return e.define(n.TableElts) })
-	return &CreateTable{"CREATE TABLE", n.Relation.Relname, n.IfNotExists, edit}, nil
+	return &CreateTable{"CREATE TABLE", name, onCommit[n.Oncommit], edit, nil},
+		cmp.Or(err, refuseInCreate(n), checkStorage(n.AccessMethod, n.Tablespacename, n.Options))
 }
 
 func (e *editor) define(elements []*pg.Node) error {
@@ -28,6 +47,10 @@ func (e *editor) define(elements []*pg.Node) error {
 				return err
 			}
 			constraints = append(constraints, own...)
+		case *pg.Node_TableLikeClause:
+			if err := e.like(n.TableLikeClause); err != nil {
+				return err
+			}
 		default:
 			return refuseNode(element, "this kind of table element")
 		}
@@ -40,33 +63,10 @@ func (e *editor) define(elements []*pg.Node) error {
 }
 
 func refuseInCreate(n *pg.CreateStmt) error {
-	r := n.Relation
-	if err := refuse(
-		feature{r.Relpersistence == "t" || r.Schemaname == "pg_temp", "a temporary table", r.Location},
-		feature{r.Relpersistence == "u", "an unlogged table", r.Location},
+	return refuse(
 		feature{n.Partbound != nil, "PARTITION OF", location(head(n.InhRelations))},
 		feature{n.Partspec != nil, "PARTITION BY", n.Partspec.GetLocation()},
 		feature{len(n.InhRelations) > 0, "INHERITS", location(head(n.InhRelations))},
 		feature{n.OfTypename != nil, "a typed table", n.OfTypename.GetLocation()},
-	); err != nil {
-		return err
-	}
-	if n.Oncommit != pg.OnCommitAction_ONCOMMIT_NOOP {
-		return pgerror.New(pgerror.InvalidTableDefinition, "ON COMMIT can only be used on temporary tables")
-	}
-	return nil
-}
-
-func checkNewName(r *pg.RangeVar) error {
-	if r.Catalogname != "" {
-		return crossDatabase(r.Location)
-	}
-	if err := checkSchema(r.Schemaname); err != nil {
-		return err.At(int(r.Location))
-	}
-	if !mayBeTable(r) {
-		return pgerror.New(pgerror.InsufficientPrivilege, `permission denied to create "%s.%s"`, r.Schemaname, r.Relname).
-			WithDetail("System catalog modifications are currently disallowed.")
-	}
-	return nil
+	)
 }

@@ -1,16 +1,18 @@
 package bind
 
-// A definition only names its relations. Package ddl finds and locks them when
-// the statement runs, and nothing that depends on the catalog is bound before.
+// A definition only names the objects that it changes. Package ddl finds and locks
+// them when the statement runs. Only a query inside it is bound before.
 
 import (
 	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"drupe/pkg/catalog"
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sequence"
+	"drupe/pkg/sql/logical"
 )
 
 // Definition is a statement that changes the catalog.
@@ -25,44 +27,58 @@ type tagged string
 func (tagged) statement()    {}
 func (t tagged) Tag() string { return string(t) }
 
-// RelationKind is a kind of relation, as messages name it.
-type RelationKind string
-
-// The kinds.
-const (
-	TableKind    RelationKind = "table"
-	IndexKind    RelationKind = "index"
-	SequenceKind RelationKind = "sequence"
-)
-
-var relationKinds = map[pg.ObjectType]RelationKind{
-	pg.ObjectType_OBJECT_TABLE: TableKind, pg.ObjectType_OBJECT_INDEX: IndexKind, pg.ObjectType_OBJECT_SEQUENCE: SequenceKind,
+var objectKinds = map[pg.ObjectType]catalog.Kind{
+	pg.ObjectType_OBJECT_SCHEMA: catalog.Schema, pg.ObjectType_OBJECT_TABLE: catalog.Table, pg.ObjectType_OBJECT_INDEX: catalog.Index,
+	pg.ObjectType_OBJECT_SEQUENCE: catalog.Sequence, pg.ObjectType_OBJECT_VIEW: catalog.View, pg.ObjectType_OBJECT_TYPE: catalog.Type,
 }
 
-// Keyword returns the kind as SQL spells it.
-func (k RelationKind) Keyword() string { return strings.ToUpper(string(k)) }
+// Keyword returns a kind as SQL spells it.
+func Keyword(k catalog.Kind) string { return strings.ToUpper(string(k)) }
+
+// NewName is the name that a CREATE gives.
+type NewName struct {
+	catalog.Name
+	Temporary, IfNotExists bool
+	Offset                 int
+}
+
+// Target is what an ALTER names.
+type Target struct {
+	Kind     catalog.Kind
+	Name     catalog.Name
+	IfExists bool
+}
+
+// CreateSchema is CREATE SCHEMA.
+type CreateSchema struct {
+	tagged
+	Name        string
+	IfNotExists bool
+}
 
 // CreateTable is an edit of a table that has no columns yet.
 type CreateTable struct {
 	tagged
-	Name        string
-	IfNotExists bool
-	Edit        Edit
+	NewName
+	OnCommit *catalog.OnCommit // nil if there is no such clause
+	Edit     Edit
+	Rows     *logical.Query // to fill it with; may be nil
 }
 
-// AlterTable is ALTER TABLE, except for RENAME TO.
+// AlterTable is ALTER TABLE, except for RENAME TO and SET SCHEMA.
 type AlterTable struct {
 	tagged
-	Name     string
-	IfExists bool
-	Mode     lock.Mode
-	Edit     Edit
+	Target
+	Mode    lock.Mode
+	Edit    Edit
+	OnViews bool // it renames a column, which it may do to a view too
 }
 
 // CreateIndex is CREATE INDEX. Its Name may be empty.
 type CreateIndex struct {
 	tagged
-	Name, Table string
+	Name        string
+	Table       catalog.Name
 	IfNotExists bool
 	Edit        Edit
 }
@@ -70,16 +86,14 @@ type CreateIndex struct {
 // CreateSequence is CREATE SEQUENCE.
 type CreateSequence struct {
 	tagged
-	Name        string
-	IfNotExists bool
+	NewName
 	SequenceOptions
 }
 
-// AlterSequence is ALTER SEQUENCE, except for RENAME TO.
+// AlterSequence is ALTER SEQUENCE, except for RENAME TO and SET SCHEMA.
 type AlterSequence struct {
 	tagged
-	Name     string
-	IfExists bool
+	Target
 	SequenceOptions
 }
 
@@ -91,58 +105,89 @@ type SequenceOptions struct {
 }
 
 // ColumnName names a column of a table.
-type ColumnName struct{ Table, Column string }
+type ColumnName struct {
+	Table  catalog.Name
+	Column string
+}
+
+// CreateView is CREATE VIEW.
+type CreateView struct {
+	tagged
+	NewName
+	Replace    bool
+	Definition *catalog.ViewDefinition
+}
 
 // Rename is ALTER ... RENAME TO.
 type Rename struct {
 	tagged
-	Kind          RelationKind
-	Name, NewName string
-	IfExists      bool
+	Target
+	NewName string
 }
 
-// Drop is DROP TABLE, INDEX or SEQUENCE.
+// SetSchema is ALTER ... SET SCHEMA.
+type SetSchema struct {
+	tagged
+	Target
+	Schema string
+}
+
+// Drop is DROP, of any kind of object.
 type Drop struct {
 	tagged
-	Kind              RelationKind
-	Names             []string
+	Kind              catalog.Kind
+	Names             []catalog.Name
 	IfExists, Cascade bool
 }
 
 // Truncate is TRUNCATE. No table can refer to another, so CASCADE changes nothing.
 type Truncate struct {
 	tagged
-	Names           []string
+	Names           []catalog.Name
 	RestartIdentity bool
 }
 
 // definition binds a Definition, and passes any other statement on.
 func (b *binder) definition(tree *pg.Node) (Statement, error) {
 	switch n := tree.Node.(type) {
+	case *pg.Node_CreateSchemaStmt:
+		return createSchema(n.CreateSchemaStmt)
 	case *pg.Node_CreateStmt:
 		return b.createTable(n.CreateStmt)
+	case *pg.Node_CreateTableAsStmt:
+		return b.createTableAs(n.CreateTableAsStmt)
+	case *pg.Node_ViewStmt:
+		return b.createView(n.ViewStmt)
 	case *pg.Node_IndexStmt:
 		return b.createIndex(n.IndexStmt)
 	case *pg.Node_CreateSeqStmt:
-		return createSequence(n.CreateSeqStmt)
+		return b.createSequence(n.CreateSeqStmt)
 	case *pg.Node_AlterSeqStmt:
 		return b.alterSequence(n.AlterSeqStmt)
+	case *pg.Node_CreateEnumStmt:
+		return b.createEnum(n.CreateEnumStmt)
+	case *pg.Node_AlterEnumStmt:
+		return b.alterEnum(n.AlterEnumStmt)
 	case *pg.Node_AlterTableStmt:
-		switch kind := relationKinds[n.AlterTableStmt.Objtype]; kind {
-		case TableKind:
+		if kind := objectKinds[n.AlterTableStmt.Objtype]; kind == catalog.Table {
 			return b.alterTable(n.AlterTableStmt)
-		case IndexKind, SequenceKind:
-			return nil, pgerror.Unsupported("this form of ALTER %s", kind.Keyword())
+		} else if kind != "" {
+			return nil, pgerror.Unsupported("this form of ALTER %s", Keyword(kind))
 		}
 	case *pg.Node_RenameStmt:
-		if kind, ok := relationKinds[n.RenameStmt.RenameType]; ok {
-			return b.renameRelation(kind, n.RenameStmt)
+		if kind, ok := objectKinds[n.RenameStmt.RenameType]; ok {
+			return b.renameObject(kind, n.RenameStmt)
 		}
-		if n.RenameStmt.RelationType == pg.ObjectType_OBJECT_TABLE || n.RenameStmt.RenameType == pg.ObjectType_OBJECT_TABCONSTRAINT {
+		if kind := objectKinds[n.RenameStmt.RelationType]; kind == catalog.Table || kind == catalog.View ||
+			n.RenameStmt.RenameType == pg.ObjectType_OBJECT_TABCONSTRAINT {
 			return b.renamePart(n.RenameStmt)
 		}
+	case *pg.Node_AlterObjectSchemaStmt:
+		if kind, ok := objectKinds[n.AlterObjectSchemaStmt.ObjectType]; ok {
+			return b.setSchema(kind, n.AlterObjectSchemaStmt)
+		}
 	case *pg.Node_DropStmt:
-		if kind, ok := relationKinds[n.DropStmt.RemoveType]; ok {
+		if kind, ok := objectKinds[n.DropStmt.RemoveType]; ok {
 			return b.drop(kind, n.DropStmt)
 		}
 	case *pg.Node_TruncateStmt:

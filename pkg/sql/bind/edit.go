@@ -3,6 +3,7 @@ package bind
 import (
 	"slices"
 
+	"drupe/pkg/catalog"
 	"drupe/pkg/heap"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sequence"
@@ -13,14 +14,19 @@ import (
 
 // Edit makes a table's new descriptor from its old one, which is locked. Of the
 // catalog, it changes only sequences.
-type Edit func(old *table.Descriptor, env *expr.Env, sequences Sequences) (*Edited, error)
+type Edit func(old *catalog.Object, site Site) (*Edited, error)
 
-// Sequences finds and makes the sequences that columns use.
+// Site is what an Edit runs in.
+type Site struct {
+	Env       *expr.Env
+	Catalog   *catalog.Reader
+	Sequences Sequences
+}
+
+// Sequences makes and alters the sequences that columns use.
 type Sequences interface {
-	// Use keeps the sequence with a SQL name from being dropped, and returns it.
-	Use(name string) (types.OID, error)
 	// Create makes one that a column owns. If name is empty, it chooses one.
-	Create(t *table.Descriptor, owner table.Column, name string, o sequence.Options) (types.OID, error)
+	Create(t *table.Descriptor, owner table.Column, name catalog.Name, o sequence.Options) (types.OID, error)
 	Alter(oid types.OID, o sequence.Options) error
 }
 
@@ -31,7 +37,8 @@ type Edited struct {
 	// Rewrite makes a new row from an old one. It is nil if the rows can stay.
 	Rewrite []*expr.Expr
 	Doubts  []Doubt
-	// Cascade allows dropping what depends on the sequence of a dropped column.
+	Retyped []table.Column // as they were
+	// Cascade allows dropping what depends on a dropped column or key.
 	Cascade bool
 	Notices []*pgerror.Error
 }
@@ -47,7 +54,10 @@ type editor struct {
 	*binder
 	env       *expr.Env
 	sequences Sequences
+	schema    string
 	old, t    *table.Descriptor
+	retyped   []table.Column
+	inherited *table.Policy // from the first LIKE of a table, if any
 	// values make each column that is new or retyped from an old row.
 	values           map[heap.ColumnID]*expr.Expr
 	rewrite, cascade bool
@@ -55,10 +65,11 @@ type editor struct {
 
 func (b *binder) edit(change func(*editor) error) Edit {
 	parsed := b.parsed
-	return func(old *table.Descriptor, env *expr.Env, sequences Sequences) (*Edited, error) {
+	return func(o *catalog.Object, site Site) (*Edited, error) {
 		e := &editor{
-			binder: &binder{parsed: parsed, typer: expr.Typer{Style: &env.Style}},
-			env:    env, sequences: sequences, old: old, t: old.Clone(), values: map[heap.ColumnID]*expr.Expr{},
+			binder: &binder{parsed: parsed, catalog: site.Catalog, typer: expr.Typer{Style: &site.Env.Style}},
+			env:    site.Env, sequences: site.Sequences, schema: site.Catalog.FullName(o).Schema,
+			old: o.Table, t: o.Table.Clone(), values: map[heap.ColumnID]*expr.Expr{},
 		}
 		if err := change(e); err != nil {
 			return nil, err
@@ -67,7 +78,7 @@ func (b *binder) edit(change func(*editor) error) Edit {
 			return nil, err
 		}
 		doubts, err := e.doubts()
-		return &Edited{Table: e.t, Rewrite: e.newRow(), Doubts: doubts, Cascade: e.cascade, Notices: e.notices}, err
+		return &Edited{Table: e.t, Rewrite: e.newRow(), Doubts: doubts, Retyped: e.retyped, Cascade: e.cascade, Notices: e.notices}, err
 	}
 }
 
@@ -108,11 +119,11 @@ func (e *editor) doubts() (doubts []Doubt, err error) {
 		}
 	}
 	for _, c := range e.t.Checks {
-		condition, err := storedCheck(e.t, c, e.typer.Style) // fails if it does not fit a new type
+		condition, err := e.storedCheck(e.t, c) // fails if it does not fit a new type
 		if err != nil {
 			return nil, err
 		}
-		held := slices.ContainsFunc(e.old.Checks, func(old table.Check) bool { return old.Expression == c.Expression && !old.NotValid })
+		held := slices.ContainsFunc(e.old.Checks, func(old table.Check) bool { return old.SameTest(c) && !old.NotValid })
 		if c.NotValid || held && !slices.ContainsFunc(columnsIn(condition), computed) {
 			continue
 		}

@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"drupe/pkg/sql/expr"
+	"drupe/pkg/types"
 )
 
 func TestPolicies(t *testing.T) {
@@ -71,8 +74,13 @@ func TestWorkOfAlterTable(t *testing.T) {
 }
 
 func TestStoredChecks(t *testing.T) {
-	d := newCatalog(t).create(t, `create table n (a int, "b c" date, check (public.n.a in (1, n . a) or "b c" > '03/04/2020') no inherit)`)
-	if got, want := d.Checks[0].Expression, `"1" in (1, "1") or "2" > '2020-04-03'`; got != want {
+	c := newCatalog(t)
+	c.create(t, `create table n (a int, "b c" date, check (public.n.a in (1, n . a) or "b c" > '03/04/2020') no inherit)`)
+	c.mustBind(t, "alter table n rename a to z")
+	d := c.edited.Table
+	monthFirst := &binder{catalog: &c.Reader, typer: expr.Typer{Style: &types.Style{Order: types.MDY}}}
+	got := expr.Format(must(monthFirst.storedCheck(d, d.Checks[0])), func(i int) string { return d.Columns[i].Name })
+	if want := `(((z = 1) OR (z = z)) OR (b c > '2020-04-03'::date))`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -28,7 +28,9 @@ func (e *Explain) columns() []Column {
 func (b *binder) explain(n *pg.ExplainStmt) (_ *Explain, err error) {
 	e := &Explain{}
 	switch inner := n.Query.Node.(type) {
-	case *pg.Node_SelectStmt, *pg.Node_InsertStmt, *pg.Node_UpdateStmt, *pg.Node_DeleteStmt, *pg.Node_ExecuteStmt:
+	case *pg.Node_SelectStmt, *pg.Node_InsertStmt, *pg.Node_UpdateStmt, *pg.Node_DeleteStmt:
+		e.Statement, err = b.wholeQuery(n.Query)
+	case *pg.Node_ExecuteStmt:
 		e.Statement, err = b.statement(n.Query)
 	case *pg.Node_DeclareCursorStmt:
 		e.Statement, err = b.wholeQuery(inner.DeclareCursorStmt.Query)

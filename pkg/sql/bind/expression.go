@@ -78,7 +78,7 @@ func (s *scope) expr(node *pg.Node) (*expr.Expr, error) {
 		if err != nil {
 			return nil, err
 		}
-		return e, checkCollation(n.CollateClause, e.Type.Kind)
+		return e, s.checkCollation(n.CollateClause, e.Type.Kind)
 	case *pg.Node_SetToDefault:
 		return nil, errorAt(n.SetToDefault.Location, pgerror.SyntaxError, "DEFAULT is not allowed in this context")
 	default:
@@ -165,10 +165,7 @@ func (b *binder) constant(c *pg.A_Const) (*expr.Expr, error) {
 	case *pg.A_Const_Boolval:
 		return expr.NewConst(types.Bool.Type(), types.BoolValue(value.Boolval.Boolval)), nil
 	case *pg.A_Const_Sval:
-		if b.onString != nil {
-			return b.onString(c), nil
-		}
-		return expr.NewConst(types.Unknown.Type(), types.TextValue(value.Sval.Sval)), nil
+		return b.literal(value.Sval.Sval, c.Location)
 	case *pg.A_Const_Bsval:
 		return nil, unsupported(c.Location, "a bit string")
 	default:
@@ -189,7 +186,7 @@ func (b *binder) param(n *pg.ParamRef) (*expr.Expr, error) {
 }
 
 func (s *scope) cast(n *pg.TypeCast) (*expr.Expr, error) {
-	to, err := namedType(n.TypeName)
+	to, err := s.namedType(n.TypeName)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,8 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"drupe/pkg/catalog"
+	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/logical"
@@ -100,21 +102,35 @@ func (s *scope) fromRelation(n *pg.RangeVar) (item, error) {
 	if c := s.findCTE(n); c != nil {
 		return s.fromCTE(c, n.Location)
 	}
-	access := Read
-	if s.locking.of(cmp.Or(n.Alias.GetAliasname(), n.Relname)).Mode != 0 {
-		access = LockRows
+	mode, rowLock := lock.AccessShare, s.locking.of(cmp.Or(n.Alias.GetAliasname(), n.Relname))
+	if rowLock.Mode != 0 {
+		mode = lock.RowShare
 	}
-	t, view, err := s.relation(n, access, n.Location)
-	switch {
-	case pgerror.Is(err, pgerror.WrongObjectType) && access == Read && s.catalog.Sequence(n.Relname) != 0:
-		return s.fromSequence(n.Relname)
-	case err != nil:
+	o, err := s.relation(n, mode, n.Location)
+	if err != nil {
 		return item{}, s.hintAtCTE(err, n)
-	case view != nil:
-		return s.fromSystemView(view), nil
-	default:
-		return s.fromTable(t, n.Alias), nil
 	}
+	var it item
+	switch {
+	case o.Kind == catalog.Table:
+		it = s.fromTable(s.catalog.Table(o), n.Alias)
+	case o.Kind == catalog.Sequence:
+		it, err = s.fromSequence(o)
+	case o.View.Text == "":
+		it = s.fromSystemView(o)
+	default:
+		it, err = s.fromView(o, rowLock)
+	}
+	if err == nil {
+		s.identify(it.relation, o, n.Location)
+	}
+	return it, err
+}
+
+// identify names the relation that stands for an object at an offset.
+func (b *binder) identify(r *relation, o *catalog.Object, offset int32) {
+	r.name, r.realName, r.schema = o.Name, o.Name, b.catalog.FullName(o).Schema
+	b.pinColumns(r, o.OID, o.Columns(), offset)
 }
 
 func (b *binder) fromTable(t *table.Descriptor, alias *pg.Alias) item {
@@ -124,14 +140,12 @@ func (b *binder) fromTable(t *table.Descriptor, alias *pg.Alias) item {
 	return item{source: scan, relation: r}
 }
 
-func (b *binder) fromSystemView(v *ViewSource) item {
-	view := &logical.SystemView{Name: v.Name, OnSegments: v.OnSegments}
-	for _, c := range v.Columns {
+func (b *binder) fromSystemView(o *catalog.Object) item {
+	view := &logical.SystemView{Name: o.Name, OnSegments: o.View.OnSegments}
+	for _, c := range o.View.Columns {
 		view.Names, view.Columns = append(view.Names, c.Name), append(view.Columns, b.vars.New(c.Type))
 	}
-	r := relationOf(v.Name, view.Names, view.Columns)
-	r.realName, r.schema = v.Name, systemSchema
-	return item{source: view, relation: r}
+	return item{source: view, relation: relationOf(o.Name, view.Names, view.Columns)}
 }
 
 // fromQuery binds a subquery, which has no name yet. The lock may be zero.

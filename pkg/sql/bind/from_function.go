@@ -163,8 +163,8 @@ func (b *binder) defineColumns(f *tableFunction, definitions []*pg.Node, call *p
 	columns := make([]types.Field, len(definitions))
 	for i, definition := range definitions {
 		n := definition.GetColumnDef()
-		t, err := namedType(n.TypeName)
-		if err := cmp.Or(err, checkColumnType(table.Column{Name: n.Colname, Type: t}, n)); err != nil {
+		t, err := b.namedType(n.TypeName)
+		if err := cmp.Or(err, b.checkColumnType(table.Column{Name: n.Colname, Type: t}, n)); err != nil {
 			return err
 		}
 		if slices.Contains(f.names, n.Colname) {

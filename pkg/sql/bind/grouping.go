@@ -152,6 +152,7 @@ func (s *selection) regroup(step *logical.Aggregate) error {
 			ungrouped = cmp.Or(ungrouped, e)
 		} else if !carried {
 			dependent[column.Var], step.Carried = true, append(step.Carried, column)
+			s.useKey(e)
 		}
 		return nil
 	}
@@ -186,7 +187,7 @@ func (s *selection) dependentColumns() map[logical.Var]bool {
 	dependent := map[logical.Var]bool{}
 	for _, r := range s.relations {
 		ungrouped := func(c table.IndexColumn) bool {
-			key := s.keyIndex(r.fields[c.Column].value)
+			key := s.keyIndex(r.scan.Columns[c.Column].Expr())
 			return key < 0 || !s.grouping.inEverySet(key)
 		}
 		if r.scan != nil && slices.ContainsFunc(r.scan.Table.Indexes, func(x table.Index) bool {

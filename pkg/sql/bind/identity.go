@@ -8,6 +8,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"drupe/pkg/catalog"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sequence"
 	"drupe/pkg/sql/expr"
@@ -50,7 +51,7 @@ func checkIdentityType(c table.Column) error {
 }
 
 // identityOptions reads the options of an identity's sequence, and one more that the caller names.
-func identityOptions(list []*pg.Node, own string) (sequence.Options, *pg.Node, error) {
+func (b *binder) identityOptions(list []*pg.Node, own string) (sequence.Options, *pg.Node, error) {
 	var argument *pg.Node
 	for _, item := range list {
 		switch option := item.GetDefElem(); option.Defname {
@@ -60,24 +61,21 @@ func identityOptions(list []*pg.Node, own string) (sequence.Options, *pg.Node, e
 			argument = option.Arg
 		}
 	}
-	o, err := sequenceOptions(list, own)
+	o, err := b.sequenceOptions(list, own)
 	return o.Options, argument, err
 }
 
 func (e *editor) addIdentity(c *table.Column, n *pg.Constraint) error {
-	options, name, err := identityOptions(n.Options, "sequence_name")
-	r := &pg.RangeVar{}
+	options, name, err := e.identityOptions(n.Options, "sequence_name")
+	var counter catalog.Name
 	if err == nil && name != nil {
-		r, err = rangeVar(words(name.GetList().Items))
+		counter, err = e.objectName(name)
 	}
-	if err != nil {
-		return err
-	}
-	if err := cmp.Or(checkNewName(r), checkIdentityType(*c)); err != nil {
+	if err := cmp.Or(err, checkIdentityType(*c)); err != nil {
 		return err
 	}
 	c.Identity = identities[n.GeneratedWhen]
-	return e.number(c, r.Relname, options)
+	return e.number(c, counter, options)
 }
 
 // makeIdentity is ALTER COLUMN ... ADD GENERATED.
@@ -101,7 +99,7 @@ func (e *editor) notIdentity(c *table.Column) *pgerror.Error {
 }
 
 func (e *editor) alterIdentity(c *table.Column, n *pg.AlterTableCmd) error {
-	options, generated, err := identityOptions(n.Def.GetList().Items, "generated")
+	options, generated, err := e.identityOptions(n.Def.GetList().Items, "generated")
 	switch {
 	case err != nil:
 		return err
@@ -113,13 +111,14 @@ func (e *editor) alterIdentity(c *table.Column, n *pg.AlterTableCmd) error {
 	if options == (sequence.Options{}) {
 		return nil
 	}
-	return e.sequences.Alter(c.Sequences[0], options)
+	return e.sequences.Alter(c.Pins[0].OID, options)
 }
 
 func (e *editor) dropIdentity(c *table.Column, n *pg.AlterTableCmd) error {
 	if c.Identity == table.NoIdentity {
 		return e.unless(n.MissingOk, e.notIdentity(c))
 	}
-	c.Identity, c.Default, c.Sequences = table.NoIdentity, "", nil
+	c.Identity = table.NoIdentity
+	c.DropDefault()
 	return nil
 }

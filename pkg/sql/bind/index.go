@@ -22,7 +22,7 @@ func (b *binder) createIndex(n *pg.IndexStmt) (*CreateIndex, error) {
 		feature{len(n.IndexIncludingParams) > 0, "INCLUDE", nowhere},
 		feature{n.NullsNotDistinct, "NULLS NOT DISTINCT", nowhere},
 		feature{slices.Contains(missingIndexMethods, n.AccessMethod), "an index USING " + n.AccessMethod, nowhere},
-	), b.checkName(TableKind, n.Relation), checkIndexStorage(n.TableSpace, n.Options, len(n.IndexParams))); err != nil {
+	), checkIndexStorage(n.TableSpace, n.Options, len(n.IndexParams))); err != nil {
 		return nil, err
 	}
 	if n.AccessMethod != "btree" {
@@ -31,7 +31,7 @@ func (b *binder) createIndex(n *pg.IndexStmt) (*CreateIndex, error) {
 	edit := b.edit(func(e *editor) error {
 		x := table.Index{Name: n.Idxname, Unique: n.Unique}
 		for _, item := range n.IndexParams {
-			k, err := indexColumn(e.t, item.GetIndexElem())
+			k, err := e.indexColumn(e.t, item.GetIndexElem())
 			if err != nil {
 				return err
 			}
@@ -40,7 +40,8 @@ func (b *binder) createIndex(n *pg.IndexStmt) (*CreateIndex, error) {
 		e.t.Indexes = append(e.t.Indexes, x)
 		return nil
 	})
-	return &CreateIndex{"CREATE INDEX", n.Idxname, n.Relation.Relname, n.IfNotExists, edit}, nil
+	name, err := b.nameOf(n.Relation)
+	return &CreateIndex{"CREATE INDEX", n.Idxname, name, n.IfNotExists, edit}, err
 }
 
 // patternClasses order text bytewise, as every index here does.
@@ -49,7 +50,7 @@ var patternClasses = map[string][]types.Kind{
 	"bpchar_pattern_ops": {types.Bpchar},
 }
 
-func indexColumn(t *table.Descriptor, n *pg.IndexElem) (table.IndexColumn, error) {
+func (b *binder) indexColumn(t *table.Descriptor, n *pg.IndexElem) (table.IndexColumn, error) {
 	k := table.IndexColumn{Column: columnIndex(t, n.Name), Descending: n.Ordering == pg.SortByDir_SORTBY_DESC}
 	k.NullsFirst = n.NullsOrdering == pg.SortByNulls_SORTBY_NULLS_FIRST ||
 		n.NullsOrdering == pg.SortByNulls_SORTBY_NULLS_DEFAULT && k.Descending
@@ -65,7 +66,7 @@ func indexColumn(t *table.Descriptor, n *pg.IndexElem) (table.IndexColumn, error
 	case len(n.Opclass) > 0 && (n.Opclassopts != nil || !slices.Contains(patternClasses[lastWord(n.Opclass)], kind)):
 		return k, pgerror.Unsupported(`operator class "%s"`, lastWord(n.Opclass))
 	case len(n.Collation) > 0:
-		return k, checkCollation(&pg.CollateClause{Collname: n.Collation, Location: nowhere}, kind)
+		return k, b.checkCollation(&pg.CollateClause{Collname: n.Collation, Location: nowhere}, kind)
 	}
 	return k, nil
 }

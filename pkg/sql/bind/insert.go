@@ -17,8 +17,9 @@ import (
 // gives values for.
 type destination struct {
 	*binder
-	table      *table.Descriptor
-	columns    []int
+	*target
+	listed     []int      // in the target's facade
+	columns    []int      // in its table, for as many as have been given values
 	names      []*pg.Node // of the columns, if the statement lists them
 	overriding pg.OverridingKind
 	// defaults holds each column's default once it has been bound.
@@ -34,15 +35,15 @@ func (s *scope) insert(n *pg.InsertStmt) (_ rows, err error) {
 	if err != nil {
 		return rows{}, err
 	}
-	d := &destination{binder: s.binder, table: t, names: n.Cols, overriding: n.Override}
-	if d.columns, err = columnList(t, n.Cols); err != nil {
+	d := &destination{binder: s.binder, target: t, names: n.Cols, overriding: n.Override}
+	if d.listed, err = columnList(t.facade, n.Cols); err != nil {
 		return rows{}, err
 	}
 	insert, err := d.insertedRows(s, n.SelectStmt.GetSelectStmt())
 	if err != nil {
 		return rows{}, err
 	}
-	if insert.OnConflict, err = s.onConflict(n.OnConflictClause, t, n.Relation.Alias); err != nil {
+	if insert.OnConflict, err = s.onConflict(n.OnConflictClause, t); err != nil {
 		return rows{}, err
 	}
 	if len(n.ReturningList) == 0 {
@@ -50,16 +51,11 @@ func (s *scope) insert(n *pg.InsertStmt) (_ rows, err error) {
 	}
 	s = s.outer.nested() // which has no "excluded"
 	s.firstVar = insert.Columns[0].Var
-	return s.showing(writtenRow(t, insert.Columns, n.Relation.Alias)).returning(insert, n.ReturningList)
-}
-
-// writtenRow returns the relation of a table that a statement writes.
-func writtenRow(t *table.Descriptor, row []logical.Column, alias *pg.Alias) *relation {
-	r := rowRelation(t, row)
-	if alias != nil {
-		r.name, r.schema = alias.Aliasname, ""
+	written, _, err := s.targetRow(t, insert.Columns)
+	if err != nil {
+		return rows{}, err
 	}
-	return r
+	return s.showing(written).returning(insert, n.ReturningList)
 }
 
 // insertedRows binds the query of an INSERT, which is nil for DEFAULT VALUES.
@@ -126,15 +122,25 @@ func duplicateColumn(name string) *pgerror.Error {
 	return pgerror.New(pgerror.DuplicateColumn, `column "%s" specified more than once`, name)
 }
 
-func (d *destination) checkCount(items []*pg.Node) error {
+// admit finds the columns for a row of items.
+func (d *destination) admit(items []*pg.Node) error {
 	switch {
-	case len(items) > len(d.columns):
-		return errorAt(location(items[len(d.columns)]), pgerror.SyntaxError, "INSERT has more expressions than target columns")
+	case len(items) > len(d.listed):
+		return errorAt(location(items[len(d.listed)]), pgerror.SyntaxError, "INSERT has more expressions than target columns")
 	case len(items) < len(d.names):
 		return errorAt(location(d.names[len(items)]), pgerror.SyntaxError, "INSERT has more target columns than expressions")
-	default:
-		return nil
 	}
+	for len(d.columns) < len(items) {
+		column, err := d.baseColumn(d.listed[len(d.columns)], "insert into")
+		if err != nil {
+			return err
+		}
+		if len(d.through) > 0 && slices.Contains(d.columns, column) {
+			return pgerror.New(pgerror.SyntaxError, `multiple assignments to same column "%s"`, d.table.Columns[column].Name)
+		}
+		d.columns = append(d.columns, column)
+	}
+	return nil
 }
 
 // tableRow makes a row of the table from values for the first of d.columns,
@@ -156,7 +162,7 @@ func (d *destination) tableRow(values []*expr.Expr) ([]*expr.Expr, error) {
 		}
 		if d.defaults[i] == nil {
 			var err error
-			if d.defaults[i], err = storedDefault(d.table.Columns[i], d.typer.Style); err != nil {
+			if d.defaults[i], err = d.storedDefault(d.table.Columns[i]); err != nil {
 				return nil, err
 			}
 		}
@@ -170,7 +176,7 @@ func (b *binder) assign(c table.Column, e *expr.Expr, role string) (*expr.Expr, 
 	cast, err := b.typer.Cast(e, c.Type, expr.Assignment)
 	if pgerror.Is(err, pgerror.CannotCoerce) {
 		return nil, pgerror.New(pgerror.DatatypeMismatch, `column "%s" is of type %s but %s is of type %s`,
-			c.Name, c.Type.Kind, role, e.Type.Kind).WithHint("You will need to rewrite or cast the expression.")
+			c.Name, c.Type.Base(), role, e.Type.Base()).WithHint("You will need to rewrite or cast the expression.")
 	}
 	if err == nil && e.Op == expr.Param && e.Type.Kind == types.Unknown && c.Type.Kind == types.Interval {
 		// The column's fields say what '1' means, also when it has been lifted.
@@ -181,7 +187,7 @@ func (b *binder) assign(c table.Column, e *expr.Expr, role string) (*expr.Expr, 
 
 // cast gives values, in place, the types of d.columns. It passes over a nil one.
 func (d *destination) cast(row operands) error {
-	if err := d.checkCount(row.nodes); err != nil {
+	if err := d.admit(row.nodes); err != nil {
 		return err
 	}
 	for i, e := range row.values {

@@ -135,6 +135,7 @@ func (b *binder) joinUsing(names []string, left, right *relation, kind pg.JoinTy
 		if err != nil {
 			return nil, nil, err
 		}
+		b.pinning.use(test)
 		merged := pair[0]
 		switch {
 		case kind == pg.JoinType_JOIN_FULL:

@@ -95,10 +95,10 @@ func (b *binder) key(e *expr.Expr, use comparing, item *pg.Node) (*expr.Expr, er
 	return nil, report
 }
 
-func direction(by *pg.SortBy) (d expr.Direction, err error) {
+func (b *binder) direction(by *pg.SortBy) (d expr.Direction, err error) {
 	d.Descending = by.SortbyDir == pg.SortByDir_SORTBY_DESC
 	if by.SortbyDir == pg.SortByDir_SORTBY_USING {
-		operator, err := builtinName(by.UseOp, by.Location)
+		operator, err := b.builtinName(by.UseOp, by.Location)
 		if err != nil {
 			return d, err
 		}
@@ -119,7 +119,7 @@ func (s *selection) orderBy(n *pg.SelectStmt) error {
 			return err
 		}
 		key := sortKey{target: target}
-		if key.Direction, err = direction(by); err != nil {
+		if key.Direction, err = s.direction(by); err != nil {
 			return err
 		}
 		if !slices.ContainsFunc(s.order, func(earlier sortKey) bool { return earlier.target == target }) {
@@ -143,7 +143,7 @@ func (s *scope) orderKeys(items []*pg.Node) ([]expr.OrderKey, error) {
 		if err != nil {
 			return nil, err
 		}
-		d, err := direction(by)
+		d, err := s.direction(by)
 		if err != nil {
 			return nil, err
 		}

@@ -9,13 +9,14 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"drupe/pkg/catalog"
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
 )
 
 // LockTable is LOCK TABLE.
 type LockTable struct {
-	Tables []string
+	Tables []catalog.Name
 	Mode   lock.Mode
 	NoWait bool
 }
@@ -29,38 +30,13 @@ type Vacuum struct {
 
 // VacuumTarget is a relation, with the columns to analyze if any are listed.
 type VacuumTarget struct {
-	Name    string
-	IsView  bool
+	Name    catalog.Name
 	Columns []string
 }
 
-// isView checks a name's schema, and reports whether it is a system view's.
-func (b *binder) isView(r *pg.RangeVar) (bool, error) {
-	switch err := checkSchema(r.Schemaname); {
-	case r.Catalogname != "":
-		return false, crossDatabase(r.Location)
-	case err != nil:
-		return false, err
-	case b.view(r) != nil:
-		return true, nil
-	case !mayBeTable(r):
-		return false, undefinedRelation(r)
-	}
-	return false, nil
-}
-
-// lockTable leaves out system views, which nothing can change.
 func (b *binder) lockTable(n *pg.LockStmt) (*LockTable, error) {
-	l := &LockTable{Mode: lock.Mode(n.Mode), NoWait: n.Nowait}
-	for _, item := range n.Relations {
-		switch isView, err := b.isView(item.GetRangeVar()); {
-		case err != nil:
-			return nil, err
-		case !isView:
-			l.Tables = append(l.Tables, item.GetRangeVar().Relname)
-		}
-	}
-	return l, nil
+	names, err := b.objectNames(n.Relations)
+	return &LockTable{names, lock.Mode(n.Mode), n.Nowait}, err
 }
 
 func (b *binder) vacuum(n *pg.VacuumStmt) (*Vacuum, error) {
@@ -71,8 +47,8 @@ func (b *binder) vacuum(n *pg.VacuumStmt) (*Vacuum, error) {
 	v := &Vacuum{Vacuum: n.IsVacuumcmd, Verbose: on["verbose"], SkipLocked: on["skip_locked"]}
 	for _, item := range n.Rels {
 		r := item.GetVacuumRelation()
-		t := VacuumTarget{Name: r.Relation.Relname}
-		if t.IsView, err = b.isView(r.Relation); err != nil {
+		var t VacuumTarget
+		if t.Name, err = b.nameOf(r.Relation); err != nil {
 			return nil, err
 		}
 		if len(r.VaCols) > 0 && v.Vacuum && !on["analyze"] {

@@ -1,121 +1,146 @@
 package bind
 
-// Names in the catalog. There are two schemas: tables are in public, and all
-// that is built in is in pg_catalog, which is searched first.
+// Names in the catalog. Functions, operators and collations are all built in.
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"drupe/pkg/catalog"
+	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
-	"drupe/pkg/table"
+	"drupe/pkg/sql/parse"
 	"drupe/pkg/types"
 )
 
-const (
-	userSchema   = "public"
-	systemSchema = "pg_catalog"
-)
-
-func checkSchema(schema string) *pgerror.Error {
-	if schema == "" || schema == userSchema || schema == systemSchema {
-		return nil
+// RelationName reads the one, two or three parts of a name.
+func RelationName(names *catalog.Reader, parts []string) (catalog.Name, error) {
+	switch n := len(parts); {
+	case n == 1:
+		return catalog.Name{Name: parts[0]}, nil
+	case n > 3:
+		return catalog.Name{}, pgerror.New(pgerror.SyntaxError, "improper qualified name (too many dotted names): %s", strings.Join(parts, "."))
+	case n == 3 && parts[0] != names.Database():
+		return catalog.Name{}, pgerror.New(pgerror.FeatureNotSupported, "cross-database references are not implemented: %s", strings.Join(parts, "."))
+	default:
+		return catalog.Name{Schema: parts[n-2], Name: parts[n-1]}, nil
 	}
-	return pgerror.New(pgerror.InvalidSchemaName, `schema "%s" does not exist`, schema)
 }
 
-func crossDatabase(offset int32) error {
-	return unsupported(offset, "a name qualified by a database")
+// ParseName reads a string such as public."T".
+func ParseName(names *catalog.Reader, text string) (catalog.Name, error) {
+	parts := parse.Names(text, ".")
+	if parts == nil {
+		return catalog.Name{}, pgerror.New(pgerror.InvalidName, "invalid name syntax")
+	}
+	return RelationName(names, parts)
 }
 
-// builtinName strips pg_catalog from the name of a function, operator, type or
-// collation. A name in public keeps its schema, so that it matches nothing.
-func builtinName(parts []*pg.Node, offset int32) (string, error) {
-	name := lastWord(parts)
+func (b *binder) nameOf(r *pg.RangeVar) (catalog.Name, error) {
+	if r.Catalogname != "" && r.Catalogname != b.catalog.Database() {
+		return catalog.Name{}, errorAt(r.Location, pgerror.FeatureNotSupported,
+			`cross-database references are not implemented: "%s.%s.%s"`, r.Catalogname, r.Schemaname, r.Relname)
+	}
+	return catalog.Name{Schema: r.Schemaname, Name: r.Relname}, nil
+}
+
+// builtinName strips pg_catalog from the name of a function, operator or
+// collation. A name in another schema keeps it, so that it matches nothing.
+func (b *binder) builtinName(parts []*pg.Node, offset int32) (string, error) {
 	if len(parts) == 1 {
-		return name, nil
+		return lastWord(parts), nil
 	}
-	if len(parts) > 2 {
-		return "", crossDatabase(offset)
+	name, err := RelationName(b.catalog, words(parts))
+	switch {
+	case err != nil:
+		return "", locate(err, offset)
+	case name.Schema == catalog.SystemSchemaName:
+		return name.Name, nil
+	case b.catalog.Schema(name.Schema) == nil:
+		return "", catalog.Schema.Missing(name.Schema).At(int(offset))
 	}
-	schema := lastWord(parts[:1])
-	if schema == systemSchema {
-		return name, nil
-	}
-	if err := checkSchema(schema); err != nil {
-		return "", err.At(int(offset))
-	}
-	return schema + "." + name, nil
+	return name.String(), nil
 }
 
-// view returns the system view that r names, or nil.
-func (b *binder) view(r *pg.RangeVar) *ViewSource {
-	if r.Schemaname == "" || r.Schemaname == systemSchema {
-		if view, ok := b.catalog.View(r.Relname); ok {
-			return view
-		}
+// relation locks what r names. Errors point at the offset.
+func (b *binder) relation(r *pg.RangeVar, mode lock.Mode, offset int32) (*catalog.Object, error) {
+	if pin := b.pinAt(r.Location); pin != nil {
+		return b.lockPinned(pin, mode)
 	}
-	return nil
+	name, err := b.nameOf(r)
+	if err != nil {
+		return nil, err
+	}
+	switch o, err := b.catalog.Lock(catalog.Relations, name, mode); {
+	case o == nil && (err == nil || offset != nowhere && pgerror.Is(err, pgerror.InvalidSchemaName)):
+		return nil, name.Undefined().At(int(offset))
+	case err != nil:
+		return nil, err
+	case o.Kind == catalog.Index:
+		return nil, errorAt(offset, pgerror.WrongObjectType, `"%s" is an index`, o.Name)
+	default:
+		return o, nil
+	}
 }
 
-func mayBeTable(r *pg.RangeVar) bool { return r.Schemaname == "" || r.Schemaname == userSchema }
-
-// missingCatalogs are well-known relations of PostgreSQL that Drupe lacks.
-var missingCatalogs = strings.Fields(`
-	pg_am pg_attrdef pg_attribute pg_authid pg_class pg_collation pg_constraint pg_database pg_depend
-	pg_description pg_enum pg_extension pg_index pg_indexes pg_inherits pg_namespace pg_proc pg_roles
-	pg_sequence pg_sequences pg_settings pg_stat_user_tables pg_stats pg_tables pg_tablespace pg_trigger
-	pg_type pg_user pg_views`)
-
-func undefinedRelation(r *pg.RangeVar) *pgerror.Error {
-	name := strings.TrimPrefix(r.Schemaname+"."+r.Relname, ".")
-	if r.Schemaname == "information_schema" || (r.Schemaname == "" || r.Schemaname == systemSchema) && slices.Contains(missingCatalogs, r.Relname) {
-		return pgerror.Unsupported("the system catalog %s", name)
-	}
-	return pgerror.New(pgerror.UndefinedTable, `relation "%s" does not exist`, name)
-}
-
-// relation returns either the table or the view that r names.
-func (b *binder) relation(r *pg.RangeVar, access Access, offset int32) (*table.Descriptor, *ViewSource, error) {
-	if r.Catalogname != "" {
-		return nil, nil, crossDatabase(r.Location)
-	}
-	if view := b.view(r); view != nil {
-		return nil, view, nil
-	}
-	if mayBeTable(r) {
-		if t, err := b.catalog.Table(r.Relname, access); t != nil || err != nil {
-			return t, nil, err
-		}
-	}
-	return nil, nil, undefinedRelation(r).At(int(offset))
-}
-
-func namedType(n *pg.TypeName) (types.Type, error) {
+func (b *binder) namedType(n *pg.TypeName) (types.Type, error) {
 	if err := refuse(
 		feature{n.Setof, "SETOF", n.Location},
 		feature{n.PctType, "%TYPE", n.Location},
 	); err != nil {
 		return types.Type{}, err
 	}
-	name, err := builtinName(n.Names, n.Location)
-	if err != nil {
-		return types.Type{}, err
-	}
-	mods := make([]int32, len(n.Typmods))
-	for i, mod := range n.Typmods {
-		if mods[i], err = typeModifier(mod); err != nil {
-			return types.Type{}, locate(err, n.Location)
-		}
-	}
-	t, err := types.Named(name, mods)
+	t, err := b.elementType(n)
 	if err == nil && len(n.ArrayBounds) > 0 {
 		return arrayType(t, n.Location)
 	}
 	return t, locate(err, n.Location)
+}
+
+func (b *binder) elementType(n *pg.TypeName) (_ types.Type, err error) {
+	if pin := b.pinAt(n.Location); pin != nil && pin.Name != "" {
+		return b.pinnedEnum(pin)
+	}
+	name, err := RelationName(b.catalog, words(n.Names))
+	mods := make([]int32, len(n.Typmods))
+	for i := 0; err == nil && i < len(mods); i++ {
+		mods[i], err = typeModifier(n.Typmods[i])
+	}
+	if err != nil {
+		return types.Type{}, err
+	}
+	if name.Schema == "" || name.Schema == catalog.SystemSchemaName {
+		if t, err := types.Named(name.Name, mods); !pgerror.Is(err, pgerror.UndefinedObject) {
+			return t, err
+		}
+	}
+	t, err := b.definedType(name)
+	if err == nil && len(mods) > 0 {
+		err = pgerror.New(pgerror.SyntaxError, `type modifier is not allowed for type "%s"`, name)
+	}
+	b.pinType(n.Location, t)
+	return t, err
+}
+
+// definedType finds an enum, or by a name such as _mood its array.
+func (b *binder) definedType(name catalog.Name) (types.Type, error) {
+	o, err := b.catalog.Lock(catalog.Types, name, lock.AccessShare)
+	kind := types.Enum
+	if element, isArray := strings.CutPrefix(name.Name, "_"); isArray && o == nil && err == nil {
+		o, err = b.catalog.Lock(catalog.Types, catalog.Name{Schema: name.Schema, Name: element}, lock.AccessShare)
+		kind = kind.Array()
+	}
+	switch {
+	case o == nil:
+		return types.Type{}, cmp.Or[error](err, catalog.Type.Missing(name.String()))
+	case o.Kind != catalog.Type:
+		return types.Type{}, pgerror.Unsupported("the row type of %s", o.Kind.WithArticle())
+	}
+	return b.catalog.Enum(o, kind), nil
 }
 
 func typeModifier(n *pg.Node) (int32, error) {
@@ -134,13 +159,13 @@ func typeModifier(n *pg.Node) (int32, error) {
 }
 
 // checkCollation accepts the collation that all text has anyway.
-func checkCollation(c *pg.CollateClause, k types.Kind) error {
+func (b *binder) checkCollation(c *pg.CollateClause, k types.Kind) error {
 	switch k {
 	case types.Unknown, types.Text, types.Varchar, types.Bpchar, types.Name:
 	default:
 		return errorAt(c.Location, pgerror.DatatypeMismatch, "collations are not supported by type %s", k)
 	}
-	name, err := builtinName(c.Collname, c.Location)
+	name, err := b.builtinName(c.Collname, c.Location)
 	if err == nil && !slices.Contains([]string{"C", "POSIX", "default", "ucs_basic"}, name) {
 		return unsupported(c.Location, `collation "%s"`, name).WithHint(`Text sorts bytewise, as with COLLATE "C".`)
 	}

@@ -13,7 +13,7 @@ func (s *scope) operation(n *pg.A_Expr) (*expr.Expr, error) {
 	operands := []*pg.Node{n.Lexpr, n.Rexpr}
 	switch n.Kind {
 	case pg.A_Expr_Kind_AEXPR_OP, pg.A_Expr_Kind_AEXPR_LIKE, pg.A_Expr_Kind_AEXPR_ILIKE, pg.A_Expr_Kind_AEXPR_SIMILAR:
-		name, err := builtinName(n.Name, n.Location)
+		name, err := s.builtinName(n.Name, n.Location)
 		if err != nil {
 			return nil, err
 		}

@@ -22,6 +22,8 @@ func (e *editor) settlePolicy() (err error) {
 		if t.Policy, err = e.chosenPolicy(); err != nil {
 			return err
 		}
+	case e.inherited != nil && (!hasKeys || colocates(*e.inherited, shared)):
+		t.Policy = *e.inherited
 	case isNew && !hasKeys:
 		t.Policy = e.defaultPolicy()
 	case isNew:

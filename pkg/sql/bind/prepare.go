@@ -3,6 +3,7 @@ package bind
 import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"drupe/pkg/catalog"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/parse"
@@ -55,7 +56,7 @@ func (b *binder) prepare(n *pg.PrepareStmt) (_ *Prepare, err error) {
 	p := &Prepare{Name: n.Name, Statement: b.parsed, Params: make([]types.Type, len(n.Argtypes))}
 	p.Statement.Tree = n.Query
 	for i, name := range n.Argtypes {
-		if p.Params[i], err = namedType(name.GetTypeName()); err != nil {
+		if p.Params[i], err = b.namedType(name.GetTypeName()); err != nil {
 			return nil, err
 		}
 		p.Params[i].Mod = 0
@@ -64,7 +65,7 @@ func (b *binder) prepare(n *pg.PrepareStmt) (_ *Prepare, err error) {
 }
 
 // Arguments returns an expression for each parameter of the prepared statement.
-func (e *Execute) Arguments(params []types.Type, catalog Catalog, style *types.Style) ([]*expr.Expr, error) {
+func (e *Execute) Arguments(params []types.Type, names *catalog.Reader, style *types.Style) ([]*expr.Expr, error) {
 	if len(params) == 0 {
 		return nil, nil // as in PostgreSQL, any that are given are ignored
 	}
@@ -72,7 +73,7 @@ func (e *Execute) Arguments(params []types.Type, catalog Catalog, style *types.S
 		return nil, pgerror.New(pgerror.SyntaxError, `wrong number of parameters for prepared statement "%s"`, e.Name).
 			WithDetail("Expected %d parameters but got %d.", len(params), len(e.arguments))
 	}
-	b := &binder{parsed: e.parsed, catalog: catalog, typer: expr.Typer{Style: style}}
+	b := &binder{parsed: e.parsed, catalog: names, typer: expr.Typer{Style: style}}
 	values := make([]*expr.Expr, len(params))
 	for i, n := range e.arguments {
 		given, err := b.newScope().scalar("EXECUTE parameters").expr(n)

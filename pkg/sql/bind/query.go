@@ -90,9 +90,6 @@ func (s *scope) rowCommand(tree *pg.Node, r request) (command Command, bound row
 
 // wholeQuery binds a statement that reads or writes rows.
 func (b *binder) wholeQuery(tree *pg.Node) (*Query, error) {
-	if into := tree.GetSelectStmt().GetIntoClause(); into != nil {
-		return nil, unsupported(into.Rel.Location, "SELECT INTO")
-	}
 	command, bound, err := b.newScope().rowCommand(tree, request{})
 	switch {
 	case err != nil:

@@ -110,16 +110,11 @@ func ambiguousColumn(name string, offset int32) error {
 
 // qualifier returns the relation that a reference starts with, and its scope.
 func (s *scope) qualifier(ref *pg.ColumnRef) (*scope, *relation, error) {
-	var schema string
-	parts := words(ref.Fields[:len(ref.Fields)-1])
-	switch len(parts) {
-	case 1:
-	case 2:
-		schema = parts[0]
-	default:
-		return nil, nil, crossDatabase(ref.Location)
+	qualified, err := RelationName(s.catalog, words(ref.Fields[:len(ref.Fields)-1]))
+	if err != nil {
+		return nil, nil, locate(err, ref.Location)
 	}
-	name := parts[len(parts)-1]
+	schema, name := qualified.Schema, qualified.Name
 	at, r, err := s.findRelation(schema, name, ref.Location)
 	if r == nil && err == nil {
 		err = s.missingRelation(schema, name, ref.Location)

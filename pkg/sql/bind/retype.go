@@ -17,10 +17,11 @@ func (e *editor) retype(c *table.Column, n *pg.AlterTableCmd) (err error) {
 	if e.values[c.ID] != nil {
 		return pgerror.New(pgerror.FeatureNotSupported, `cannot alter type of column "%s" twice`, c.Name)
 	}
-	if c.Type, err = namedType(definition.TypeName); err != nil {
+	e.retyped = append(e.retyped, *c)
+	if c.Type, err = e.namedType(definition.TypeName); err != nil {
 		return err
 	}
-	if err := checkColumnType(*c, definition); err != nil {
+	if err := e.checkColumnType(*c, definition); err != nil {
 		return err
 	}
 	old := expr.NewColumn(e.old.Position(c.ID), from)
@@ -34,7 +35,7 @@ func (e *editor) retype(c *table.Column, n *pg.AlterTableCmd) (err error) {
 	if err := checkIdentityType(*c); err != nil {
 		return err
 	}
-	return e.sequences.Alter(c.Sequences[0], sequence.Options{Kind: c.Type.Kind})
+	return e.sequences.Alter(c.Pins[0].OID, sequence.Options{Kind: c.Type.Kind})
 }
 
 func (e *editor) conversion(c table.Column, value *expr.Expr, using *pg.Node) (_ *expr.Expr, err error) {
@@ -54,7 +55,7 @@ func (e *editor) conversion(c table.Column, value *expr.Expr, using *pg.Node) (_
 }
 
 func uncastable(what string, c table.Column) *pgerror.Error {
-	return pgerror.New(pgerror.DatatypeMismatch, `%s "%s" cannot be cast automatically to type %s`, what, c.Name, c.Type.Kind)
+	return pgerror.New(pgerror.DatatypeMismatch, `%s "%s" cannot be cast automatically to type %s`, what, c.Name, c.Type.Base())
 }
 
 // keepsValues reports whether a conversion is only a cast of the old column
@@ -76,14 +77,14 @@ func (e *editor) retypeDefault(c *table.Column, from types.Type) error {
 	if c.Default == "" {
 		return nil
 	}
-	raw, err := bindDefault(*c, e.typer.Style, (*binder).rawDefault)
+	raw, err := e.bindDefault(*c, (*binder).rawDefault)
 	if err != nil {
 		return err
 	}
 	if raw.Type.Kind == types.Unknown {
-		c.Default = "(" + c.Default + ")::" + from.Kind.Type().String()
+		c.Default += "::" + from.Kind.Type().String()
 	}
-	if _, err = storedDefault(*c, e.typer.Style); pgerror.Is(err, pgerror.DatatypeMismatch) {
+	if _, err = e.storedDefault(*c); pgerror.Is(err, pgerror.DatatypeMismatch) {
 		return uncastable("default for column", *c)
 	}
 	return err

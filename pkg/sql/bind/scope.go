@@ -144,6 +144,7 @@ func (l *level) owns(e *expr.Expr) bool {
 // refer returns a value of the level as the subquery that is being bound knows it.
 func (s *scope) refer(value *expr.Expr, offset int32) *expr.Expr {
 	s.uses++
+	s.pinning.use(value)
 	return expr.Rewrite(value, func(e *expr.Expr) *expr.Expr {
 		if e.Op != expr.Column {
 			return nil
@@ -207,10 +208,10 @@ func relationOf(name string, names []string, columns []logical.Column) *relation
 	return r
 }
 
-// rowRelation returns a table's relation over its columns and gp_segment_id.
+// rowRelation returns a table's relation over its columns, and gp_segment_id if row has that.
 func rowRelation(t *table.Descriptor, row []logical.Column) *relation {
-	r := relationOf(t.Name, append(namesOf(t), segmentColumn), row)
-	r.realName, r.schema, r.visible = t.Name, userSchema, len(t.Columns)
+	r := relationOf(t.Name, append(namesOf(t), segmentColumn)[:min(len(row), len(t.Columns)+1)], row)
+	r.realName, r.visible = t.Name, len(t.Columns)
 	return r
 }
 

@@ -34,15 +34,6 @@ type Column struct {
 	Type types.Type
 }
 
-// ViewSource describes a system view.
-type ViewSource struct {
-	Name    string
-	Columns []Column
-	// OnSegments is set if the rows come from every segment and not from the
-	// node that the client is connected to.
-	OnSegments bool
-}
-
 // CopyFrom is COPY FROM STDIN.
 type CopyFrom struct {
 	Table   *table.Descriptor

@@ -3,10 +3,13 @@ package bind
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
+	"drupe/pkg/catalog"
 	"drupe/pkg/sql/expr"
+	"drupe/pkg/types"
 )
 
 func show(e *expr.Expr) string {
@@ -19,11 +22,7 @@ func TestStoredDefaults(t *testing.T) {
 		"int constraint c default -1 -- why\n not null":         "-1",
 		`text default 'a,)' || coalesce(null, 'b') collate "C"`: "'a,)' || coalesce(null, 'b')",
 		"timestamptz default now()":                             "now()",
-		"timestamptz default 'now'":                             "'2000-01-02 00:00:00+00'",
-		"timestamp default 'now'::timestamp + '1 day'":          "'2000-01-02 02:00:00'::timestamp + '1 day'",
 		"timestamp default 'now'::text::timestamp":              "'now'::text::timestamp",
-		"timestamptz default '2020-01-01 12:00'":                "'2020-01-01 10:00:00+00'",
-		"int default date '03/04/2020' - $$today$$":             "date '2020-04-03' - '2000-01-02'",
 		"text default 'now'":                                    "'now'",
 	} {
 		d := newCatalog(t).create(t, "create table n (a "+definition+", b "+definition+") distributed randomly")
@@ -40,10 +39,10 @@ func TestUtilityStatements(t *testing.T) {
 		return &Set{Tag: "SET", Assignments: []Assignment{{Name: name, Value: value}}}
 	}
 	for sql, want := range map[string]Statement{
-		"drop table if exists a, public.b, other.c, a cascade": &Drop{"DROP TABLE", TableKind, []string{"a", "b"}, true, true},
-		"truncate a, only b": &Truncate{"TRUNCATE TABLE", []string{"a", "b"}, false},
-		"end and chain":      &Transaction{Verb: Commit, Tag: "COMMIT", Chain: true},
-		"abort":              &Transaction{Verb: Rollback, Tag: "ROLLBACK"},
+		"drop table if exists a, public.b cascade": &Drop{"DROP TABLE", catalog.Table, []catalog.Name{{Name: "a"}, {Schema: "public", Name: "b"}}, true, true},
+		"truncate a, only b":                       &Truncate{"TRUNCATE TABLE", []catalog.Name{{Name: "a"}, {Name: "b"}}, false},
+		"end and chain":                            &Transaction{Verb: Commit, Tag: "COMMIT", Chain: true},
+		"abort":                                    &Transaction{Verb: Rollback, Tag: "ROLLBACK"},
 		"start transaction isolation level serializable, read write": &Transaction{Verb: Begin, Tag: "START TRANSACTION", Modes: []Assignment{
 			{Name: "transaction_isolation", Value: "serializable"}, {Name: "transaction_read_only", Value: "off"},
 		}},
@@ -67,6 +66,22 @@ func TestUtilityStatements(t *testing.T) {
 	} {
 		if diff := cmp.Diff(want, newCatalog(t).mustBind(t, sql).Statement, cmp.AllowUnexported(Drop{}, Truncate{})); diff != "" {
 			t.Errorf("%s: %s", sql, diff)
+		}
+	}
+}
+
+func TestDefaultsAreReadOnce(t *testing.T) {
+	for definition, want := range map[string]string{
+		"timestamptz default '2020-01-01 12:00'":       "'2020-01-01 10:00:00+00'::timestamp with time zone",
+		"timestamptz default 'now'":                    "'2000-01-02 00:00:00+00'::timestamp with time zone",
+		"timestamp default 'now'::timestamp + '1 day'": "'2000-01-03 02:00:00'::timestamp without time zone",
+		"int default date '03/04/2020' - $$today$$":    "7397",
+	} {
+		c := newCatalog(t)
+		column := c.create(t, "create table n (a "+definition+")").Columns[0]
+		later := &binder{catalog: &c.Reader, typer: expr.Typer{Style: &types.Style{Zone: time.UTC, Order: types.MDY}}}
+		if got := expr.Format(expr.Fold(must(later.storedDefault(column))), nil); got != want {
+			t.Errorf("%s\n got %s\nwant %s", definition, got, want)
 		}
 	}
 }

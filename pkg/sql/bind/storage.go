@@ -27,11 +27,11 @@ func isTableHint(name string) bool {
 
 func isIndexHint(name string) bool { return name == "deduplicate_items" }
 
-func checkStorage(n *pg.CreateStmt) error {
-	if !slices.Contains(accessMethods, n.AccessMethod) {
-		return undefinedMethod(n.AccessMethod)
+func checkStorage(method, tablespace string, options []*pg.Node) error {
+	if !slices.Contains(accessMethods, method) {
+		return undefinedMethod(method)
 	}
-	return cmp.Or(checkTablespace(n.Tablespacename), checkHints(n.Options, isTableHint))
+	return cmp.Or(checkTablespace(tablespace), checkHints(options, isTableHint))
 }
 
 func undefinedMethod(name string) error {

@@ -143,7 +143,7 @@ func (b *binder) arraySubquery(q *subquery) (*expr.Expr, error) {
 func (s *scope) quantifiedSubquery(q *subquery) (_ *expr.Expr, err error) {
 	n, operator := q.link, "="
 	if len(n.OperName) > 0 {
-		if operator, err = builtinName(n.OperName, n.Location); err != nil {
+		if operator, err = s.builtinName(n.OperName, n.Location); err != nil {
 			return nil, err
 		}
 	}

@@ -53,7 +53,6 @@ var nodeNames = map[string]string{
 	"merge_stmt": "MERGE", "create_table_as_stmt": "CREATE ... AS",
 
 	"range_table_sample": "TABLESAMPLE", "range_table_func": "XMLTABLE",
-	"table_like_clause": "CREATE TABLE ... LIKE",
 
 	"named_arg_expr": "a named argument", "current_of_expr": "WHERE CURRENT OF",
 }

@@ -12,15 +12,6 @@ import (
 	"drupe/pkg/table"
 )
 
-// written returns the table that a statement writes. The verb is for the error about a view.
-func (b *binder) written(n *pg.RangeVar, verb string) (*table.Descriptor, error) {
-	t, view, err := b.relation(n, Write, n.Location)
-	if view != nil {
-		return nil, pgerror.New(pgerror.ObjectNotInPrerequisiteState, `cannot %s view "%s"`, verb, view.Name)
-	}
-	return t, err
-}
-
 // modification is what UPDATE and DELETE say.
 type modification struct {
 	verb                 string
@@ -47,8 +38,12 @@ func (s *scope) modify(n modification) (_ rows, err error) {
 	if err != nil {
 		return rows{}, err
 	}
-	m := &logical.Modify{Target: s.vars.Scan(t), Columns: s.vars.Row(t)}
-	m.Target.Alias, s.target = n.target.Alias.GetAliasname(), writtenRow(t, m.Target.Columns, n.target.Alias)
+	m := &logical.Modify{Target: s.vars.Scan(t.table), Columns: s.vars.Row(t.table)}
+	var shown *expr.Expr
+	m.Target.Alias = n.target.Alias.GetAliasname()
+	if s.target, shown, err = s.targetRow(t, m.Target.Columns); err != nil {
+		return rows{}, err
+	}
 	if m.Input, s, err = s.showing(s.target).from(m.Target, n.from); err != nil {
 		return rows{}, err
 	}
@@ -56,11 +51,13 @@ func (s *scope) modify(n modification) (_ rows, err error) {
 	if err != nil {
 		return rows{}, err
 	}
-	m.Input = filter(m.Input, where)
+	m.Input = filter(m.Input, connect(expr.And, shown, where))
 	result := rows{relation: m}
 	if len(n.returning) > 0 {
 		names := slices.Clone(s.names)
-		names[0].relation = writtenRow(t, m.Columns, n.target.Alias)
+		if names[0].relation, _, err = s.targetRow(t, m.Columns); err != nil {
+			return rows{}, err
+		}
 		s.relations[0] = names[0].relation
 		if result, err = s.seeing(names).returning(m, n.returning); err != nil {
 			return rows{}, err
@@ -73,7 +70,7 @@ func (s *scope) modify(n modification) (_ rows, err error) {
 	if m.Set, err = s.assignments(t, m.Target.Columns, n.set); err != nil {
 		return rows{}, err
 	}
-	m.Checks, err = s.checks(t)
+	m.Checks, err = s.checks(t.table)
 	return result, err
 }
 
@@ -93,7 +90,7 @@ func (s *scope) returning(write logical.Relation, items []*pg.Node) (rows, error
 }
 
 // assignments binds a SET list, and returns the whole row that replaces old.
-func (s *scope) assignments(t *table.Descriptor, old []logical.Column, items []*pg.Node) ([]*expr.Expr, error) {
+func (s *scope) assignments(t *target, old []logical.Column, items []*pg.Node) ([]*expr.Expr, error) {
 	if err := checkTargetCount(len(items)); err != nil {
 		return nil, err
 	}
@@ -105,13 +102,16 @@ func (s *scope) assignments(t *table.Descriptor, old []logical.Column, items []*
 		}
 		given.values, given.nodes = append(given.values, next.values...), append(given.nodes, next.nodes...)
 	}
-	row, inParts := make([]*expr.Expr, len(t.Columns)), make([]bool, len(t.Columns))
+	row, inParts := make([]*expr.Expr, len(t.table.Columns)), make([]bool, len(t.table.Columns))
 	for i, item := range items {
-		column, err := assignedColumn(t, item.GetResTarget())
+		column, err := assignedColumn(t.facade, item.GetResTarget())
+		if err == nil {
+			column, err = t.baseColumn(column, "update")
+		}
 		if err != nil {
 			return nil, err
 		}
-		switch c, target := t.Columns[column], item.GetResTarget(); {
+		switch c, target := t.table.Columns[column], item.GetResTarget(); {
 		case row[column] != nil && (!inParts[column] || len(target.Indirection) == 0):
 			err = pgerror.New(pgerror.SyntaxError, `multiple assignments to same column "%s"`, c.Name)
 		case len(target.Indirection) > 0:
@@ -133,7 +133,7 @@ func (s *scope) assignments(t *table.Descriptor, old []logical.Column, items []*
 // assigned casts a value for a column. Nil stands for DEFAULT.
 func (b *binder) assigned(c table.Column, value *expr.Expr, origin *pg.Node) (*expr.Expr, error) {
 	if value == nil {
-		return storedDefault(c, b.typer.Style)
+		return b.storedDefault(c)
 	}
 	cast, err := b.assign(c, value, "expression")
 	if err != nil {

@@ -1,71 +1,76 @@
 package ddl
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
-	"strings"
 
 	"drupe/pkg/catalog"
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
-	"drupe/pkg/sequence"
 	"drupe/pkg/sql/bind"
-	"drupe/pkg/sql/parse"
 	"drupe/pkg/table"
-	"drupe/pkg/types"
 )
 
-const severalObjects = "desired object(s)"
-
 func (e Env) drop(s *bind.Drop) error {
-	var (
-		oids      []types.OID
-		sequences []*sequence.Descriptor
-		what      = severalObjects
-	)
-	if len(s.Names) == 1 {
-		what = string(s.Kind) + " " + parse.QuoteName(s.Names[0])
-	}
+	var objects []*catalog.Object
 	for _, name := range s.Names {
-		r, err := e.Catalog.LockName(e.Expr.Context, e.Tx, name, lock.AccessExclusive)
-		switch found := kindOf(r, name); {
-		case err != nil:
-		case found == "":
-			err = e.unless(s.IfExists, s.Kind.Missing(name))
-		case found != s.Kind:
-			err = s.Kind.Mismatch(name).WithHint("Use DROP %s to remove %s.", found.Keyword(), found.WithArticle())
-		case found == bind.IndexKind:
-			err = e.dropIndex(r.Table.Clone(), name)
-		case found == bind.SequenceKind:
-			sequences, err = append(sequences, r.Sequence), e.checkDroppable(r.Sequence)
-		default:
-			var owned []*sequence.Descriptor
-			owned, err = e.lockOwned(r.OID(), everySequence)
-			oids, sequences = append(oids, r.OID()), append(sequences, owned...)
+		o, err := e.lockDropped(s, name)
+		if err != nil {
+			return err
+		}
+		if o != nil {
+			objects = append(objects, o)
+		}
+	}
+	r := e.newRemoval()
+	for _, o := range objects {
+		var err error
+		if o.Kind == catalog.Index {
+			err = e.dropIndex(o)
+		} else {
+			err = r.add(o, catalog.Address{OID: o.OID})
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return e.remove(what, oids, sequences, s.Cascade)
+	return r.finish(s.Cascade)
 }
 
-func (e Env) dropIndex(t *table.Descriptor, name string) error {
-	i := indexNamed(t, name)
-	if t.Indexes[i].Constraint != table.NoConstraint {
-		name = parse.QuoteName(name)
-		return required("index "+name, fmt.Sprintf("constraint %s on table %s", name, parse.QuoteName(t.Name)))
+// lockDropped returns nil if the statement allows the object to be missing, and it is.
+func (e Env) lockDropped(s *bind.Drop, name catalog.Name) (*catalog.Object, error) {
+	o, err := e.Lock(s.Kind.Space(), name, lock.AccessExclusive)
+	switch {
+	case pgerror.Is(err, pgerror.InvalidSchemaName):
+		return nil, e.unless(s.IfExists, pgerror.From(err))
+	case err != nil:
+		return nil, err
+	case o == nil && s.Kind == catalog.Type:
+		return nil, e.unless(s.IfExists, s.Kind.Missing(name.String()))
+	case o == nil:
+		return nil, e.unless(s.IfExists, s.Kind.Missing(name.Name))
+	case o.Kind != s.Kind && s.Kind == catalog.Type:
+		return nil, required("type "+e.quoted(o), e.describe(o))
+	case o.Kind != s.Kind:
+		return nil, s.Kind.Mismatch(o.Name).WithHint("Use DROP %s to remove %s.", bind.Keyword(o.Kind), o.Kind.WithArticle())
+	case o.Parent == catalog.SystemSchema:
+		return nil, builtIn(o)
+	case o.OID == catalog.SystemSchema:
+		return nil, pgerror.New(pgerror.DependentObjectsStillExist, "cannot drop %s because it is required by the database system", e.describe(o))
+	case o.Kind == catalog.Sequence && o.Sequence.Owner.Identity:
+		owner := o.Sequence.Owner
+		return nil, required(e.describe(o), e.describePart(e.Get(owner.Table), catalog.Address{OID: owner.Table, Column: owner.Column}))
+	case o.Kind == catalog.Index && o.Table.Indexes[indexNamed(o.Table, o.Name)].Constraint != table.NoConstraint:
+		return nil, required(e.describe(o), e.describePart(e.Get(o.Whole()), catalog.Address{OID: o.OID}))
 	}
-	t.Indexes = slices.Delete(t.Indexes, i, i+1)
-	return e.put(catalog.Relation{Table: t})
+	return o, nil
 }
 
-func (e Env) checkDroppable(d *sequence.Descriptor) error {
-	if !d.Owner.Identity {
-		return nil
-	}
-	t := e.Catalog.FindOID(e.Tx, d.Owner.Table).Table
-	return required("sequence "+parse.QuoteName(d.Name), describeColumn(t, t.Columns[t.Position(d.Owner.Column)]))
+func (e Env) dropIndex(x *catalog.Object) error {
+	o := e.Get(x.Whole())
+	t := o.Table.Clone()
+	t.Indexes = slices.DeleteFunc(t.Indexes, func(other table.Index) bool { return other.OID == x.OID })
+	return e.put(o.WithTable(t))
 }
 
 func required(part, whole string) error {
@@ -73,73 +78,27 @@ func required(part, whole string) error {
 		WithHint("You can drop %s instead.", whole)
 }
 
-func describeColumn(t *table.Descriptor, c table.Column) string {
-	return fmt.Sprintf("column %s of table %s", c.Name, parse.QuoteName(t.Name))
-}
-
-// dropOwned drops some of the sequences that a locked table owns.
-func (e Env) dropOwned(owner types.OID, cascade bool, pick func(*sequence.Descriptor) bool) error {
-	owned, err := e.lockOwned(owner, pick)
-	if len(owned) == 0 {
-		return err
-	}
-	return e.remove("sequence "+parse.QuoteName(owned[0].Name), nil, owned, cascade)
-}
-
-// remove drops tables and sequences, which are locked, and with cascade the
-// defaults of other tables that use those sequences.
-func (e Env) remove(what string, tables []types.OID, sequences []*sequence.Descriptor, cascade bool) error {
-	change := catalog.Change{Remove: slices.Clone(tables)}
-	for _, d := range sequences {
-		change.Remove = append(change.Remove, d.OID)
-	}
-	if len(change.Remove) == 0 {
-		return nil
-	}
-	used := func(c table.Column) int {
-		return slices.IndexFunc(sequences, func(d *sequence.Descriptor) bool { return slices.Contains(c.Sequences, d.OID) })
-	}
-	var reasons, cascades []string
-	for _, t := range e.Catalog.List(e.Tx) {
-		if slices.Contains(tables, t.OID) || !slices.ContainsFunc(t.Columns, func(c table.Column) bool { return used(c) >= 0 }) {
-			continue
-		}
-		r, err := e.lockOID(t.OID, lock.AccessExclusive)
-		if err != nil {
-			return err
-		}
-		if r.Table == nil {
-			continue
-		}
-		t = r.Table.Clone()
-		for i, c := range t.Columns {
-			if n := used(c); n >= 0 {
-				dependent := "default value for " + describeColumn(t, c)
-				reasons = append(reasons, dependent+" depends on sequence "+parse.QuoteName(sequences[n].Name))
-				cascades = append(cascades, "drop cascades to "+dependent)
-				t.Columns[i].Default, t.Columns[i].Sequences = "", nil
+// dropLost drops what depends on the columns, keys and identities that a table has lost.
+func (e Env) dropLost(old *catalog.Object, edited *bind.Edited) (err error) {
+	t, r := edited.Table, e.newRemoval()
+	for _, c := range old.Table.Columns {
+		switch i := t.Position(c.ID); {
+		case i < 0:
+			err = cmp.Or(err, r.addGone(old, catalog.Address{OID: old.OID, Column: c.ID}))
+		case c.Identity != table.NoIdentity && (t.Columns[i].Identity == table.NoIdentity || t.Columns[i].Pins[0].OID != c.Pins[0].OID) && err == nil:
+			var counter *catalog.Object
+			if counter, err = e.LockOID(c.Pins[0].OID, lock.AccessExclusive); counter != nil {
+				err = r.add(counter, catalog.Address{OID: counter.OID})
 			}
 		}
-		change.Remove, change.Add = append(change.Remove, t.OID), append(change.Add, catalog.Relation{Table: t})
 	}
-	switch {
-	case len(reasons) == 0:
-	case !cascade:
-		return dependedOn(what, reasons)
-	case len(cascades) == 1:
-		e.Notice(pgerror.New(pgerror.SuccessfulCompletion, "%s", cascades[0]).WithSeverity(pgerror.Notice))
-	default:
-		e.Notice(pgerror.New(pgerror.SuccessfulCompletion, "drop cascades to %d other objects", len(cascades)).
-			WithDetail("%s", strings.Join(cascades, "\n")).WithSeverity(pgerror.Notice))
+	for _, x := range old.Table.Indexes {
+		if key := (catalog.Address{OID: x.OID}); e.Get(x.OID) == nil && len(e.Catalog.Dependents(e.Tx, key)) > 0 {
+			err = cmp.Or(err, r.addGone(old, key))
+		}
 	}
-	return e.ChangeCatalog(change)
-}
-
-func dependedOn(what string, reasons []string) error {
-	pronoun := "it"
-	if what == severalObjects {
-		pronoun = "them"
+	if err != nil {
+		return err
 	}
-	return pgerror.New(pgerror.DependentObjectsStillExist, "cannot drop %s because other objects depend on %s", what, pronoun).
-		WithDetail("%s", strings.Join(reasons, "\n")).WithHint("Use DROP ... CASCADE to drop the dependent objects too.")
+	return r.finish(edited.Cascade)
 }

@@ -16,110 +16,119 @@ import (
 const sequenceLabel = "seq"
 
 func (e Env) createSequence(s *bind.CreateSequence) error {
-	if free, err := e.reserve(s.Name, s.IfNotExists); !free {
+	o, err := e.create(catalog.Sequence, s.NewName)
+	if o == nil {
 		return err
 	}
-	return e.redefine(sequence.Descriptor{OID: e.Catalog.NewOID(), Name: s.Name}, s.SequenceOptions)
+	o.Sequence = &sequence.Descriptor{OID: o.OID, Name: o.Name}
+	return e.redefine(o, s.SequenceOptions)
 }
 
 // alterSequence takes a mode that keeps nextval out.
 func (e Env) alterSequence(s *bind.AlterSequence) error {
-	r, err := e.lock(bind.SequenceKind, s.Name, lock.ShareRowExclusive, s.IfExists)
-	if r.Sequence == nil {
+	o, err := e.lock(catalog.Sequence, s.Name, lock.ShareRowExclusive, s.IfExists)
+	if o == nil {
 		return err
 	}
-	return e.redefine(*r.Sequence, s.SequenceOptions)
+	return e.redefine(o, s.SequenceOptions)
 }
 
-func (e Env) redefine(d sequence.Descriptor, o bind.SequenceOptions) error {
-	if o.OwnedBy == nil {
-		return e.configure(d, o.Options)
+func (e Env) redefine(o *catalog.Object, options bind.SequenceOptions) (err error) {
+	d := *o.Sequence
+	switch name := options.OwnedBy; {
+	case name == nil:
+	case d.Owner.Identity:
+		err = e.linked(o, "cannot change ownership of identity sequence")
+	case name.Column == "":
+		d.Owner = sequence.Owner{}
+	default:
+		d.Owner, err = e.lockOwner(*name, o.Parent)
 	}
-	if d.Owner.Identity {
-		return pgerror.New(pgerror.FeatureNotSupported, "cannot change ownership of identity sequence").
-			WithDetail(`Sequence "%s" is linked to table "%s".`, d.Name, e.Catalog.FindOID(e.Tx, d.Owner.Table).Table.Name)
+	if err != nil {
+		return err
 	}
-	d.Owner = sequence.Owner{}
-	if name := *o.OwnedBy; name.Table != "" {
-		r, err := e.lock(bind.TableKind, name.Table, lock.AccessShare, false)
-		if err != nil {
-			return err
-		}
-		i := slices.IndexFunc(r.Table.Columns, func(c table.Column) bool { return c.Name == name.Column })
-		if i < 0 {
-			return pgerror.New(pgerror.UndefinedColumn, `column "%s" of relation "%s" does not exist`, name.Column, name.Table)
-		}
-		d.Owner = sequence.Owner{Table: r.Table.OID, Column: r.Table.Columns[i].ID}
+	return e.configure(o.WithSequence(&d), options.Options)
+}
+
+// linked refuses what cannot be done to a sequence that a column owns.
+func (e Env) linked(o *catalog.Object, message string) error {
+	return pgerror.New(pgerror.FeatureNotSupported, "%s", message).
+		WithDetail(`Sequence "%s" is linked to table "%s".`, o.Name, e.Get(o.Sequence.Owner.Table).Name)
+}
+
+var errOtherSchema = pgerror.New(pgerror.ObjectNotInPrerequisiteState, "sequence must be in same schema as table it is linked to")
+
+func (e Env) lockOwner(name bind.ColumnName, schema types.OID) (sequence.Owner, error) {
+	o, err := e.lock(catalog.Table, name.Table, lock.AccessShare, false)
+	if err != nil {
+		return sequence.Owner{}, err
 	}
-	return e.configure(d, o.Options)
+	switch i := slices.IndexFunc(o.Table.Columns, func(c table.Column) bool { return c.Name == name.Column }); {
+	case o.Parent != schema:
+		return sequence.Owner{}, errOtherSchema
+	case i < 0:
+		return sequence.Owner{}, pgerror.New(pgerror.UndefinedColumn, `column "%s" of relation "%s" does not exist`, name.Column, o.Name)
+	default:
+		return sequence.Owner{Table: o.OID, Column: o.Table.Columns[i].ID}, nil
+	}
 }
 
 // configure applies options to a sequence that is new or locked, and stores it.
-func (e Env) configure(d sequence.Descriptor, o sequence.Options) error {
+func (e Env) configure(o *catalog.Object, options sequence.Options) error {
 	if err := sequence.CheckNode(e.Expr.Content); err != nil {
 		return err
 	}
-	if d.Storage == 0 || o != (sequence.Options{}) {
+	d := *o.Sequence
+	if d.Storage == 0 || options != (sequence.Options{}) {
 		d.Initial, d.Storage = e.Catalog.Counters.Position(&d), e.Catalog.NewStorage()
-		if err := d.Configure(o); err != nil {
+		if err := d.Configure(options); err != nil {
 			return err
 		}
 	}
-	return e.put(catalog.Relation{Sequence: &d})
+	return e.put(o.WithSequence(&d))
 }
 
-func everySequence(*sequence.Descriptor) bool { return true }
-
-// lockOwned locks some of the sequences that a locked table owns.
-func (e Env) lockOwned(owner types.OID, pick func(*sequence.Descriptor) bool) (owned []*sequence.Descriptor, err error) {
-	for _, d := range e.Catalog.OwnedBy(e.Tx, owner) {
-		if !pick(d) {
-			continue
-		}
-		r, err := e.lockOID(d.OID, lock.AccessExclusive)
-		if err != nil {
+// lockOwned locks the sequences that a locked table owns.
+func (e Env) lockOwned(owner types.OID) (owned []*catalog.Object, err error) {
+	for _, o := range e.Catalog.Children(e.Tx, owner, catalog.Sequence) {
+		if o, err = e.LockOID(o.OID, lock.AccessExclusive); err != nil {
 			return nil, err
 		}
-		if d = r.Sequence; d != nil && d.Owner.Table == owner && pick(d) { // it may have changed meanwhile
-			owned = append(owned, d)
+		if o != nil && o.Sequence.Owner.Table == owner { // it may have changed meanwhile
+			owned = append(owned, o)
 		}
 	}
 	return owned, nil
 }
 
-// columnSequences is a bind.Sequences.
-type columnSequences struct{ Env }
-
-func (e columnSequences) Use(name string) (types.OID, error) {
-	oid, err := e.Expr.Session.RelationOID(name)
-	if err != nil {
-		return 0, err
-	}
-	r, err := e.lockOID(oid, lock.AccessShare)
-	if err == nil && r.Sequence == nil {
-		err = bind.SequenceKind.Mismatch(name)
-	}
-	return oid, err
+// columnSequences is the bind.Sequences of a table in a schema.
+type columnSequences struct {
+	env    Env
+	schema types.OID
 }
 
-func (e columnSequences) Create(t *table.Descriptor, owner table.Column, name string, o sequence.Options) (_ types.OID, err error) {
-	if name == "" {
-		name, err = e.chooseName(t, owner.Name, sequenceLabel)
+func (s columnSequences) Create(t *table.Descriptor, owner table.Column, name catalog.Name, options sequence.Options) (_ types.OID, err error) {
+	e := s.env
+	if name.Name == "" {
+		name.Name, err = e.chooseName(s.schema, t, owner.Name, sequenceLabel)
+	} else if schema := e.Schema(name.Schema); name.Schema != "" && (schema == nil || schema.OID != s.schema) {
+		err = errOtherSchema
 	}
 	if err != nil {
 		return 0, err
 	}
-	d := sequence.Descriptor{
-		OID: e.Catalog.NewOID(), Name: name,
+	o := &catalog.Object{Kind: catalog.Sequence, OID: e.Catalog.NewOID(), Parent: s.schema, Name: name.Name}
+	o.Sequence = &sequence.Descriptor{
+		OID: o.OID, Name: o.Name,
 		Owner: sequence.Owner{Table: t.OID, Column: owner.ID, Identity: owner.Identity != table.NoIdentity},
 	}
-	return d.OID, e.configure(d, o)
+	return o.OID, e.configure(o, options)
 }
 
-func (e columnSequences) Alter(oid types.OID, o sequence.Options) error {
-	r, err := e.lockOID(oid, lock.ShareRowExclusive)
-	if r.Sequence == nil {
+func (s columnSequences) Alter(oid types.OID, options sequence.Options) error {
+	o, err := s.env.LockOID(oid, lock.ShareRowExclusive)
+	if o == nil {
 		return cmp.Or[error](err, sequence.Gone(oid))
 	}
-	return e.configure(*r.Sequence, o)
+	return s.env.configure(o, options)
 }

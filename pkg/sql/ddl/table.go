@@ -7,6 +7,7 @@ import (
 
 	"drupe/pkg/catalog"
 	"drupe/pkg/lock"
+	"drupe/pkg/pgerror"
 	"drupe/pkg/sequence"
 	"drupe/pkg/sql/bind"
 	"drupe/pkg/sql/expr"
@@ -16,42 +17,68 @@ import (
 )
 
 func (e Env) createTable(s *bind.CreateTable) error {
-	if free, err := e.reserve(s.Name, s.IfNotExists); !free {
+	o, err := e.create(catalog.Table, s.NewName)
+	switch {
+	case o == nil:
 		return err
+	case s.OnCommit != nil && !e.IsTemporary(o):
+		return pgerror.New(pgerror.InvalidTableDefinition, "ON COMMIT can only be used on temporary tables")
+	case s.OnCommit != nil:
+		o.OnCommit = *s.OnCommit
 	}
-	edited, err := e.edit(&table.Descriptor{OID: e.Catalog.NewOID(), Name: s.Name, Storage: e.Catalog.NewStorage()}, s.Edit)
+	o.Table = &table.Descriptor{OID: o.OID, Name: o.Name, Storage: e.Catalog.NewStorage()}
+	edited, err := e.edit(o, s.Edit)
 	if err != nil {
 		return err
 	}
-	return e.put(catalog.Relation{Table: edited.Table})
+	t := edited.Table
+	if err := e.put(o.WithTable(t)); err != nil || s.Rows == nil {
+		return err
+	}
+	q := *s.Rows
+	insert := &logical.Insert{Input: q.Relation, Table: t, Columns: q.Vars.Row(t)}
+	for _, c := range q.Columns {
+		insert.Row = append(insert.Row, c.Expr())
+	}
+	q.Result = logical.Result{Relation: insert}
+	return e.Fill(&q)
 }
 
 func (e Env) alterTable(s *bind.AlterTable) error {
-	r, err := e.lock(bind.TableKind, s.Name, s.Mode, s.IfExists)
-	if r.Table == nil {
-		return err
+	kind := s.Kind
+	if s.OnViews {
+		kind = ""
 	}
-	return e.alter(r.Table, s.Edit)
+	switch o, err := e.lock(kind, s.Name, s.Mode, s.IfExists); {
+	case o == nil:
+		return err
+	case o.Kind == catalog.View:
+		return e.alterView(o, s.Edit)
+	case o.Kind != catalog.Table:
+		return s.Kind.Mismatch(o.Name)
+	default:
+		return e.alter(o, s.Edit)
+	}
 }
 
 // createIndex takes a mode that conflicts with itself, as PostgreSQL's need not:
 // here an index is a part of its table's descriptor.
 func (e Env) createIndex(s *bind.CreateIndex) error {
-	r, err := e.lock(bind.TableKind, s.Table, lock.ShareRowExclusive, false)
+	o, err := e.lock(catalog.Table, s.Table, lock.ShareRowExclusive, false)
 	if err != nil {
 		return err
 	}
 	if s.Name != "" {
-		if free, err := e.reserve(s.Name, s.IfNotExists); !free {
+		if free, err := e.reserve(&catalog.Object{Kind: catalog.Index, Parent: o.Parent, Name: s.Name}, s.IfNotExists); !free {
 			return err
 		}
 	}
-	return e.alter(r.Table, s.Edit)
+	return e.alter(o, s.Edit)
 }
 
 // edit applies an edit, and gives each new index its ids and a name.
-func (e Env) edit(old *table.Descriptor, edit bind.Edit) (*bind.Edited, error) {
-	edited, err := edit(old, e.Expr, columnSequences{e})
+func (e Env) edit(o *catalog.Object, edit bind.Edit) (*bind.Edited, error) {
+	edited, err := edit(o, bind.Site{Env: e.Expr, Catalog: e.Reader, Sequences: columnSequences{e, o.Parent}})
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +89,7 @@ func (e Env) edit(old *table.Descriptor, edit bind.Edit) (*bind.Edited, error) {
 			x.OID, x.Storage = e.Catalog.NewOID(), e.Catalog.NewStorage()
 		}
 		if x.Name == "" {
-			if x.Name, err = e.chooseName(t, keyNames(t, x), indexLabels[x.Constraint]); err != nil {
+			if x.Name, err = e.chooseName(o.Parent, t, keyNames(t, x), indexLabels[x.Constraint]); err != nil {
 				return nil, err
 			}
 		}
@@ -91,12 +118,15 @@ func indexNamed(t *table.Descriptor, name string) int {
 }
 
 // alter brings a locked table's descriptor, rows and indexes into line with an edit.
-func (e Env) alter(old *table.Descriptor, edit bind.Edit) error {
-	old, err := e.Catalog.Editable(old)
+func (e Env) alter(o *catalog.Object, edit bind.Edit) error {
+	old, err := e.Catalog.Editable(e.Table(o))
 	if err != nil {
 		return err
 	}
-	edited, err := e.edit(old, edit)
+	edited, err := e.edit(o.WithTable(old), edit)
+	for i := 0; err == nil && i < len(edited.Retyped); i++ {
+		err = e.checkRetyped(o, edited.Retyped[i])
+	}
 	if err != nil || edited.Rewrite == nil && reflect.DeepEqual(old, edited.Table) {
 		return err
 	}
@@ -106,13 +136,16 @@ func (e Env) alter(old *table.Descriptor, edit bind.Edit) error {
 	}
 	if edited.Rewrite != nil {
 		// CREATE UNIQUE INDEX has let readers in, whose storage is about to go.
-		if _, err := e.lockOID(t.OID, lock.AccessExclusive); err != nil {
+		if _, err := e.LockOID(t.OID, lock.AccessExclusive); err != nil {
 			return err
 		}
 		e.renewStorage(t)
 		t.RewrittenBy = e.Gxid()
 	}
-	if err := e.put(catalog.Relation{Table: t}); err != nil {
+	if err := e.put(o.WithTable(t)); err != nil {
+		return err
+	}
+	if err := e.dropLost(o, edited); err != nil {
 		return err
 	}
 	if err := e.conform(old, edited); err != nil {
@@ -125,14 +158,7 @@ func (e Env) alter(old *table.Descriptor, edit bind.Edit) error {
 			}
 		}
 	}
-	return e.dropOwned(t.OID, edited.Cascade, func(d *sequence.Descriptor) bool {
-		i := t.Position(d.Owner.Column)
-		return i < 0 || d.Owner.Identity && !isIdentityOf(t.Columns[i], d)
-	})
-}
-
-func isIdentityOf(c table.Column, d *sequence.Descriptor) bool {
-	return c.Identity != table.NoIdentity && c.Sequences[0] == d.OID
+	return nil
 }
 
 // conform copies the rows if they need it, and settles the doubts about them.
@@ -175,24 +201,31 @@ func (e Env) renewStorage(t *table.Descriptor) {
 	}
 }
 
+func (e Env) emptied(o *catalog.Object) *catalog.Object {
+	t := o.Table.Clone()
+	e.renewStorage(t)
+	return o.WithTable(t)
+}
+
 func (e Env) truncate(s *bind.Truncate) error {
-	var change catalog.Change
+	var tables []*catalog.Object
+	seen := map[types.OID]bool{}
 	for _, name := range s.Names {
-		r, err := e.lock(bind.TableKind, name, lock.AccessExclusive, false)
+		o, err := e.lock(catalog.Table, name, lock.AccessExclusive, false)
 		if err != nil {
 			return err
 		}
-		emptied := r.Table.Clone()
-		e.renewStorage(emptied)
-		change.Remove, change.Add = append(change.Remove, emptied.OID), append(change.Add, catalog.Relation{Table: emptied})
+		if !seen[o.OID] {
+			seen[o.OID], tables = true, append(tables, e.emptied(o))
+		}
 	}
-	if err := e.ChangeCatalog(change); err != nil || !s.RestartIdentity {
+	if err := e.put(tables...); err != nil || !s.RestartIdentity {
 		return err
 	}
-	for _, oid := range change.Remove {
-		owned, err := e.lockOwned(oid, everySequence)
+	for _, o := range tables {
+		owned, err := e.lockOwned(o.OID)
 		for i := 0; err == nil && i < len(owned); i++ {
-			err = e.configure(*owned[i], sequence.Options{Restart: &types.Null})
+			err = e.configure(owned[i], sequence.Options{Restart: &types.Null})
 		}
 		if err != nil {
 			return err

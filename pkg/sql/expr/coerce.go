@@ -28,9 +28,17 @@ func canCast(from, to types.Kind, c Coercion) bool {
 // Cast converts e to a type, or fails with 42846 if the coercion allows no such
 // cast. A literal is read at once, and a parameter without a type gets this one.
 func (t *Typer) Cast(e *Expr, to types.Type, c Coercion) (*Expr, error) {
+	cast, err := t.cast(e, to, c)
+	if t.Casts != nil && err == nil && cast != e {
+		t.Casts[e] = cast
+	}
+	return cast, err
+}
+
+func (t *Typer) cast(e *Expr, to types.Type, c Coercion) (*Expr, error) {
 	from := e.Type.Kind
-	if !canCast(from, to.Kind, c) {
-		return nil, pgerror.New(pgerror.CannotCoerce, "cannot cast type %s to %s", from, to.Kind)
+	if !canCast(from, to.Kind, c) || areDifferentEnums(e.Type, to) {
+		return nil, pgerror.New(pgerror.CannotCoerce, "cannot cast type %s to %s", e.Type.Base(), to.Base())
 	}
 	switch {
 	case e.Type == to:
@@ -42,7 +50,7 @@ func (t *Typer) Cast(e *Expr, to types.Type, c Coercion) (*Expr, error) {
 		}
 		e = typed
 	case from != to.Kind || to.Mod == 0 && c == Explicit:
-		e = convert(e, to.Kind)
+		e = convertTo(e, to)
 	}
 	switch {
 	case to.Mod == 0 || e.Type == to:
@@ -75,9 +83,9 @@ func (t *Typer) adopt(e *Expr, to types.Type) (*Expr, error) {
 		}
 		return convert(name, to.Kind), nil
 	case e.Op == Param:
-		return t.adoptParam(e.Index, to.Kind.Type())
+		return t.adoptParam(e.Index, unmodified(to))
 	case e.Op != Const:
-		return convert(e, to.Kind), nil
+		return convertTo(e, to), nil
 	case e.Value.Null:
 		return NewConst(to, types.Null), nil
 	}
@@ -107,7 +115,7 @@ func (t *Typer) adoptParam(index int, to types.Type) (*Expr, error) {
 func (t *Typer) Boolean(context string, e *Expr) (*Expr, error) {
 	if !canCast(e.Type.Kind, types.Bool, Assignment) {
 		return nil, argumentError{pgerror.New(pgerror.DatatypeMismatch,
-			"argument of %s must be type boolean, not type %s", context, e.Type.Kind), e}
+			"argument of %s must be type boolean, not type %s", context, e.Type.Base()), e}
 	}
 	return t.Cast(e, types.Bool.Type(), Assignment)
 }
@@ -120,8 +128,13 @@ func (t *Typer) Unify(context string, exprs []*Expr) (types.Type, error) {
 		return types.Type{}, err
 	}
 	common := types.Type{Kind: kind, Mod: exprs[0].Type.Mod, Shape: commonShape(exprs)}
+	if kind.Element() == types.Enum {
+		if common, err = commonEnum(context, kind, exprs); err != nil {
+			return types.Type{}, err
+		}
+	}
 	for i, e := range exprs {
-		if exprs[i], err = t.Cast(e, kind.Type(), Implicit); err != nil {
+		if exprs[i], err = t.Cast(e, unmodified(common), Implicit); err != nil {
 			return types.Type{}, err
 		}
 		if exprs[i].Type.Mod != common.Mod {

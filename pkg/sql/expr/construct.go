@@ -181,5 +181,5 @@ func (t *Typer) switchSubject(subject *Expr, values []*Expr) (*Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	return t.Cast(subject, common.Kind.Type(), Implicit)
+	return t.Cast(subject, unmodified(common), Implicit)
 }

@@ -110,6 +110,8 @@ type Session interface {
 	RelationOID(name string) (types.OID, error)
 	// RelationName is the reverse. It gives "" if there is no such relation.
 	RelationName(oid types.OID) string
+	// Schemas returns those that are searched, with or without the implicit ones.
+	Schemas(implicit bool) []string
 	// InjectFault arms, fires or clears a fault point on the node with the
 	// dbid, for that many hits (negative: until it is reset).
 	InjectFault(ctx context.Context, point, action string, hits, dbid int) (string, error)

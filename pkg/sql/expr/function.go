@@ -177,6 +177,7 @@ func newRegistry() *registry {
 	r.declare("Formatting", r.declareFormatting, r.declareSizes)
 	r.declare("Dates and times", r.declareTimes, r.declareConstructors, r.declarePeriods, r.declareTimesOfDay)
 	r.declare("Arrays and series", r.declareArrays, r.declareRecords, r.declareSeries)
+	r.declare("Enums", r.declareEnums)
 	r.declare("JSON", r.declareJSON)
 	r.declare("The system", r.declareSystem, r.declareRegclass, r.declareBackends, r.declareSequences, r.declarePlanned)
 	r.derive()

@@ -87,9 +87,9 @@ func (f *function) elementType(args []*Expr) (types.Type, error) {
 // instantiate returns the type that a kind of a signature stands for.
 func instantiate(k types.Kind, element types.Type) types.Type {
 	switch {
-	case isPolymorphicArray(k):
+	case isPolymorphicArray(k) || k == types.Enum.Array():
 		return element.Array()
-	case isPolymorphic(k):
+	case isPolymorphic(k) || k == types.Enum:
 		return element
 	}
 	return k.Type()

@@ -16,7 +16,7 @@ var comparisons = []struct {
 func (r *registry) declarePredicates() {
 	ordered := slices.Concat(numberKinds, timeKinds, []types.Kind{
 		types.Bool, types.Text, types.Bpchar, types.Name, types.Bytea, types.UUID, types.Interval, types.Oid, types.JSONB,
-		types.Time, types.Timetz, types.Char,
+		types.Time, types.Timetz, types.Char, types.Enum,
 	})
 	for _, op := range comparisons {
 		compare := func(c *call, a []types.Value) (types.Value, error) {

@@ -8,7 +8,7 @@ import (
 )
 
 func (r *registry) declareReducers() {
-	for _, k := range slices.Concat(numberKinds, timeKinds, []types.Kind{types.Oid, types.Interval, types.Time, types.Timetz, types.Text, types.Bpchar, anyArray}) {
+	for _, k := range slices.Concat(numberKinds, timeKinds, []types.Kind{types.Oid, types.Interval, types.Time, types.Timetz, types.Text, types.Bpchar, types.Enum, anyArray}) {
 		r.aggregate("min", signature{k}, k, reducing(Less))
 		r.aggregate("max", signature{k}, k, reducing(Greater))
 	}

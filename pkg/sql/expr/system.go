@@ -29,7 +29,19 @@ func (r *registry) declareSystem() {
 	// Volatile, so that no node works it out for another.
 	reads("gp_execution_segment", integer, func(env *Env) types.Value { return types.IntValue(env.Content) }).is(Volatile)
 	reads("version", text, func(*Env) types.Value { return types.TextValue(version) })
-	reads("current_schema", types.Name, func(*Env) types.Value { return types.TextValue("public") })
+	reads("current_schema", types.Name, func(env *Env) types.Value {
+		if schemas := env.Session.Schemas(false); len(schemas) > 0 {
+			return types.TextValue(schemas[0])
+		}
+		return types.Null
+	}).inSession()
+	r.function("current_schemas", signature{types.Bool}, types.Name.Array(), func(c *call, a []types.Value) (types.Value, error) {
+		b := c.builder()
+		for _, name := range c.env.Session.Schemas(a[0].Int != 0) {
+			b.Add(types.Name, types.TextValue(name))
+		}
+		return b.Array()
+	}).is(Stable).inSession()
 	for _, name := range []string{"current_user", "session_user"} {
 		reads(name, types.Name, func(env *Env) types.Value { return types.TextValue(env.Session.User()) }).inSession()
 	}
@@ -100,7 +112,7 @@ func sleep(c *call, a []types.Value) (types.Value, error) {
 }
 
 func typeOf(c *call, _ []types.Value) (types.Value, error) {
-	return c.keep(append(c.buf[:0], c.kind(0).String()...))
+	return c.keep(append(c.buf[:0], c.expr.Args[0].Type.Base()...))
 }
 
 var modifiedKinds = []types.Kind{types.Numeric, types.Varchar, types.Bpchar, types.Timestamp, types.Timestamptz, types.Interval}

@@ -17,6 +17,8 @@ type Typer struct {
 	Params []types.Type
 	// Style is for reading literals.
 	Style *types.Style
+	// Casts, unless it is nil, notes what Cast last made of each expression.
+	Casts map[*Expr]*Expr
 }
 
 // argumentError is an error that is one argument's fault.
@@ -39,25 +41,29 @@ const addCastsHint = "You might need to add explicit type casts."
 // Operator applies a prefix or binary operator. LIKE is "~~", ILIKE is "~~*",
 // and a leading "!" negates either.
 func (t *Typer) Operator(name string, args ...*Expr) (*Expr, error) {
-	id, err := resolveOperator(name, signatureOf(args))
+	id, err := resolveOperator(name, args)
 	if err != nil {
 		return nil, err
 	}
 	return t.apply(id, args)
 }
 
-func resolveOperator(name string, given signature) (FuncID, error) {
+func resolveOperator(name string, args []*Expr) (FuncID, error) {
+	given := signatureOf(args)
 	if (name == "@?" || name == "@@") && given[0] == types.JSONB {
 		return 0, pgerror.Unsupported("jsonpath")
 	}
 	ids := builtins.overloads[overloadKey{asOperator, name}]
 	best := bestOverloads(ids, guessOperands(ids, given))
+	if _, other := enumAmong(args); other != nil {
+		best = nil
+	}
 	if len(best) == 1 {
 		return best[0], nil
 	}
-	written, plural := name+" "+given[len(given)-1].String(), "type. You might need to add an explicit type cast."
+	written, plural := name+" "+args[len(args)-1].Type.Base(), "type. You might need to add an explicit type cast."
 	if len(given) == 2 {
-		written, plural = given[0].String()+" "+written, "types. "+addCastsHint
+		written, plural = args[0].Type.Base()+" "+written, "types. "+addCastsHint
 	}
 	if len(best) == 0 {
 		return 0, pgerror.New(pgerror.UndefinedFunction, "operator does not exist: %s", written).
@@ -128,6 +134,9 @@ func (t *Typer) apply(id FuncID, args []*Expr) (_ *Expr, err error) {
 		if element, err = f.elementType(args); err != nil {
 			return nil, err
 		}
+	}
+	if slices.Contains(f.args, types.Enum) {
+		element, _ = enumAmong(args)
 	}
 	e := newCall(id, instantiate(f.result, element), slices.Clone(args)...)
 	for i, arg := range args {

@@ -3,14 +3,13 @@ package parse
 // Ways to cut the text of an expression out of its statement, and to read a name.
 
 import (
-	"cmp"
 	"strings"
 )
 
 // DefaultText returns the expression that follows a DEFAULT, which is the last
 // one between two offsets. It stops at limit, if not at a comma or at the end
-// of the list or statement. Tokens are replaced as respell says, by offset.
-func (s Statement) DefaultText(from, inside, limit int, respell map[int]string) string {
+// of the list or statement.
+func (s Statement) DefaultText(from, inside, limit int) string {
 	l := lexer{text: s.text[:min(limit, len(s.text))], pos: from}
 	start := l
 	for t := l.next(); t.kind != endOfText && t.start < inside; t = l.next() {
@@ -18,19 +17,19 @@ func (s Statement) DefaultText(from, inside, limit int, respell map[int]string) 
 			start = l
 		}
 	}
-	return start.expression(respell)
+	return start.expression()
 }
 
 // CheckText is DefaultText for the CHECK constraint that starts at an offset.
-func (s Statement) CheckText(offset int, respell map[int]string) string {
+func (s Statement) CheckText(offset int) string {
 	l := lexer{text: s.text, pos: offset}
 	for t := l.next(); t.kind != endOfText && t.kind != leftParen; {
 		t = l.next()
 	}
-	return l.expression(respell)
+	return l.expression()
 }
 
-func (l *lexer) expression(respell map[int]string) string {
+func (l *lexer) expression() string {
 	var text strings.Builder
 	for depth, end := 0, l.peek().start; ; end = l.pos {
 		t := l.next()
@@ -47,21 +46,20 @@ func (l *lexer) expression(respell map[int]string) string {
 		if t.start > end {
 			text.WriteByte(' ')
 		}
-		text.WriteString(cmp.Or(respell[t.start], l.spelling(t)))
-		for respell[t.start] != "" && l.peek().kind == dot { // the rest of a qualified name
-			l.next()
-			l.next()
-		}
+		text.WriteString(l.spelling(t))
 	}
 }
 
-// QualifiedName reads a name that is given as a string, such as public."T". It
-// returns nil if the text is no such name.
-func QualifiedName(text string) []string {
+// Names reads the names in a string such as public."T" or "$user", public. It
+// returns nil if the text is no such list.
+func Names(text, separator string) []string {
 	var parts []string
 	for {
 		text = strings.TrimLeft(text, spaces)
-		end := strings.IndexAny(text+".", "."+spaces)
+		end := strings.IndexAny(text, separator+spaces)
+		if end < 0 {
+			end = len(text)
+		}
 		if l := (lexer{text: text}); l.at(0) == '"' {
 			if l.next().kind != quotedName {
 				return nil
@@ -75,8 +73,8 @@ func QualifiedName(text string) []string {
 		if text = strings.TrimLeft(text[end:], spaces); text == "" {
 			return parts
 		}
-		var dotted bool
-		if text, dotted = strings.CutPrefix(text, "."); !dotted {
+		var more bool
+		if text, more = strings.CutPrefix(text, separator); !more {
 			return nil
 		}
 	}

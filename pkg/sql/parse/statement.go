@@ -60,3 +60,17 @@ func (s Statement) Command() Name {
 	}
 	return Name{strings.Join(words, " "), offset}
 }
+
+// LastWord returns the statement's last unquoted word, in lower case.
+func (s Statement) LastWord() (last string) {
+	l := lexer{text: s.text, pos: s.start}
+	for t := l.next(); t.kind != endOfText; t = l.next() {
+		if t.kind >= word && !l.spells(t, "uescape") {
+			last = l.spelling(t)
+		}
+	}
+	return strings.ToLower(last)
+}
+
+// Source returns the statement's own text, and the offset at which that starts.
+func (s Statement) Source() (text string, offset int) { return s.text[s.start:], s.start }
