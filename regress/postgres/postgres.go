@@ -74,7 +74,7 @@ func (s *Server) start(settings []string) (err error) {
 	if err := os.WriteFile(passwordFile, []byte(password), 0o600); err != nil {
 		return err
 	}
-	if s.owner, err = handOver(s.dir, passwordFile); err != nil {
+	if s.owner, err = HandOver(s.dir, passwordFile); err != nil {
 		return err
 	}
 	err = s.run("initdb", "--username=postgres", "--pwfile=password", "--auth=scram-sha-256", "--locale=C", "--encoding=UTF8")
@@ -112,9 +112,9 @@ func (s *Server) run(program string, args ...string) error {
 	return nil
 }
 
-// handOver gives paths to the user postgres if we are root, as whom PostgreSQL will not run.
+// HandOver gives paths to the user postgres if we are root, as whom PostgreSQL will not run.
 // It returns that user, or nil to stay as we are.
-func handOver(paths ...string) (*syscall.Credential, error) {
+func HandOver(paths ...string) (*syscall.Credential, error) {
 	if os.Geteuid() != 0 {
 		return nil, nil
 	}
