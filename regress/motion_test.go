@@ -155,7 +155,7 @@ func TestEveryEndFreesAllSlices(t *testing.T) {
 		"cancel a holding commit": cancel("DECLARE c CURSOR WITH HOLD FOR " + grinding),
 		"timeout":                 fail("SET statement_timeout = 300; "+grinding, pgerror.QueryCanceled),
 		"error in a sender":       fail(streaming+" WHERE 1 / (x.a - 80000) < 2 AND 1 / (y.a - 80001) < 2", pgerror.DivisionByZero),
-		"error in a receiver":     fail(grinding+" WHERE 1 / (x.a + y.a - 1502) < 2 OFFSET 0", pgerror.DivisionByZero),
+		"error in a receiver":     fail(grinding+" WHERE 1 / ((x.a + y.a) % 1000) < 2", pgerror.DivisionByZero),
 		"error on the QD":         fail("SELECT 1 / (row_number() OVER () - 9000) FROM ("+streaming+" LIMIT 10000) s", pgerror.DivisionByZero),
 		"LIMIT":                   func(conn *client) { conn.want("SELECT count(*) FROM ("+streaming+" LIMIT 9000) s", "9000") },
 		"EXISTS":                  func(conn *client) { conn.want("SELECT EXISTS ("+streaming+" WHERE x.filler < y.filler)", "t") },
@@ -230,9 +230,9 @@ func TestGreedyQueryFailsAlone(t *testing.T) {
 	greedy.run(createPairs)
 	modest.run("BEGIN; DECLARE c CURSOR FOR SELECT x.a FROM pairs x JOIN pairs y ON x.a = y.b ORDER BY y.a; MOVE 100 IN c")
 	for sql, code := range map[string]pgerror.Code{
-		streaming + " ORDER BY 1, 2":                                                   pgerror.DiskFull,
-		"DECLARE c CURSOR WITH HOLD FOR " + streaming:                                  pgerror.DiskFull,
-		"SELECT length(string_agg(x.filler, y.filler)) FROM " + crossing:               pgerror.OutOfMemory,
+		streaming + " ORDER BY 1, 2":                                                  pgerror.DiskFull,
+		"DECLARE c CURSOR WITH HOLD FOR " + streaming:                                 pgerror.DiskFull,
+		"SELECT length(string_agg(x.filler, y.filler)) FROM " + crossing:              pgerror.OutOfMemory,
 		"SELECT sum(length(repeat(filler, 500000 + a))) FROM pairs WHERE a IN (1, 2)": pgerror.OutOfMemory,
 	} {
 		wantCode(t, greedy.fails(sql), code)

@@ -81,6 +81,8 @@ func (n *Node) addViews() {
 	add("gp_transaction_log", n.fillTransactionLog,
 		of(types.Int2, "segment_id"), of(types.Int2, "dbid"), of(types.Xid, "transaction"),
 		of(types.Text, "status")).OnSegments = true
+	add("gp_resource_usage", n.fillResources,
+		of(types.Int2, "segment_id"), of(types.Int8, "memory_bytes"), of(types.Int8, "temporary_bytes")).OnSegments = true
 	add("gp_distribution_policy", n.fillPolicies,
 		of(types.Oid, "localoid"), of(types.Text, "policytype"), of(types.Int4, "numsegments"), of(types.Text, "distkey"))
 	add("pg_prepared_xacts", n.fillPrepared,
@@ -125,6 +127,11 @@ func (n *Node) fillTransactionLog(rows *vector.Batch, _ *xact.Tx) {
 			rows.AppendRow(types.IntValue(n.Content), types.IntValue(n.Content.DBID()), types.IntValue(xid), names[status])
 		}
 	}
+}
+
+func (n *Node) fillResources(rows *vector.Batch, _ *xact.Tx) {
+	memory, space := n.Budget.InUse()
+	rows.AppendRow(types.IntValue(n.Content), types.IntValue(memory), types.IntValue(space))
 }
 
 func (n *Node) fillPolicies(rows *vector.Batch, tx *xact.Tx) {

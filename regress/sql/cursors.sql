@@ -59,7 +59,7 @@ ROLLBACK;
 
 -- WITH HOLD outlives its transaction, its table and later failures.
 BEGIN;
-CREATE TABLE brief (a int);
+CREATE TABLE brief (a int) DISTRIBUTED BY (a);
 INSERT INTO brief SELECT generate_series(1, 20000);
 SET LOCAL work_mem = '64kB';
 DECLARE held NO SCROLL CURSOR WITH HOLD FOR SELECT a FROM brief ORDER BY a;
