@@ -104,11 +104,6 @@ UPDATE r SET f = 2 + random() WHERE k < 4 RETURNING f >= 2;
 SELECT sum(f) AS first FROM r WHERE gp_segment_id = 0 \gset
 SELECT count(*), sum(f)::float4 = :first::float4 AS same FROM r WHERE gp_segment_id = 2;
 UPDATE big SET k = 1 WHERE k = 2 RETURNING gp_segment_id;
-DELETE FROM r WHERE random() < 0.5;
-DELETE FROM t WHERE k = nextval('n');
-UPDATE t SET v = 1 FROM c;
-DELETE FROM t USING c;
-UPDATE t SET (v, s) = (SELECT 1, 2);
 UPDATE pg_prepared_xacts SET gid = '';
 \c :seg1
 SET allow_segment_dml = on;

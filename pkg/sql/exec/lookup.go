@@ -9,6 +9,8 @@ import (
 	"drupe/pkg/types"
 )
 
+const maxCombinations = 1 << 16
+
 // lookup works out the ranges of an index scan, for each run.
 type lookup struct {
 	node    *plan.Lookup
@@ -59,15 +61,12 @@ func (l *lookup) evaluate(env *Env) *table.Lookup {
 func (l *lookup) evaluateEqual(env *Env) int {
 	count := 1
 	for c, exprs := range l.node.Equal {
-		values := l.values[c][:0]
+		values, err := l.scalars.appendKeys(l.values[c][:0], env, exprs)
 		if len(exprs) == 0 {
 			values = append(values, types.Null)
 		}
-		for _, e := range exprs {
-			if value := l.eval(env, e); !value.Null { // NULL equals nothing
-				values = append(values, value)
-			}
-		}
+		// Arrays can be of any length, and their combinations too many to list.
+		l.failed = l.failed || err != nil || count > 1 && count*len(values) > maxCombinations
 		l.values[c], count = values, count*len(values)
 	}
 	return count

@@ -1,6 +1,9 @@
 package exec
 
 import (
+	"cmp"
+	"slices"
+
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/types"
 )
@@ -36,4 +39,21 @@ func (s *scalars) eval(env *Env, e *expr.Expr) (types.Value, error) {
 	}
 	s.next++
 	return s.evaluators[s.next-1].Scalar(&env.Env)
+}
+
+// appendKeys adds the values of a list that are not NULL, which equals nothing.
+func (s *scalars) appendKeys(keys []types.Value, env *Env, list []*expr.Expr) ([]types.Value, error) {
+	for _, e := range list {
+		array := expr.AsElements(e)
+		value, err := s.eval(env, cmp.Or(array, e))
+		switch {
+		case err != nil:
+			return keys, err
+		case array == nil || value.Null:
+			keys = append(keys, value)
+		default:
+			keys = slices.AppendSeq(keys, types.ArrayOf(array.Type.Kind, value).All())
+		}
+	}
+	return slices.DeleteFunc(keys, func(key types.Value) bool { return key.Null }), nil
 }

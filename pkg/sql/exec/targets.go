@@ -62,14 +62,11 @@ func (t *targets) pinned(env *Env) ([]store.ContentID, error) {
 func (t *targets) evaluatePin(env *Env) error {
 	t.scalars.rewind()
 	for c, exprs := range t.node.Pin.Values {
-		t.values[c] = t.values[c][:0]
-		for _, e := range exprs {
-			value, err := t.scalars.eval(env, e)
-			if err != nil {
-				return err
-			}
-			t.values[c] = append(t.values[c], value)
+		var err error
+		if t.values[c], err = t.scalars.appendKeys(t.values[c][:0], env, exprs); err != nil {
+			return err
 		}
+		t.kinds[c] = exprs[0].Type.Kind // the others hash alike
 	}
 	return nil
 }
@@ -80,11 +77,9 @@ func (t *targets) addKeys(column int) {
 		t.addKey()
 		return
 	}
-	for i, value := range t.values[column] {
-		if !value.Null { // NULL equals nothing
-			t.key[column], t.kinds[column] = value, t.node.Pin.Values[column][i].Type.Kind
-			t.addKeys(column + 1)
-		}
+	for i := 0; i < len(t.values[column]) && len(t.segments) < t.node.Segments; i++ {
+		t.key[column] = t.values[column][i]
+		t.addKeys(column + 1)
 	}
 }
 

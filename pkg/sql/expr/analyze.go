@@ -65,13 +65,14 @@ func mapArgs(e *Expr, f func(*Expr) *Expr) *Expr {
 	return result
 }
 
-func contains(e *Expr, match func(*Expr) bool) bool {
+// Contains reports whether a node of e, which may be nil, matches.
+func Contains(e *Expr, match func(*Expr) bool) bool {
 	found := false
 	Walk(e, func(node *Expr) { found = found || match(node) })
 	return found
 }
 
-func hasColumn(e *Expr) bool { return contains(e, func(node *Expr) bool { return node.Op == Column }) }
+func hasColumn(e *Expr) bool { return Contains(e, func(node *Expr) bool { return node.Op == Column }) }
 
 // VolatilityOf returns that of the least stable function in e, which may be nil.
 func VolatilityOf(e *Expr) Volatility {
@@ -97,7 +98,7 @@ func IsStrict(e *Expr) bool { return e.Op == Not || e.Op == Call && !e.function(
 // NeedsSession reports whether e, which may be nil, uses Env.Session and so
 // cannot go to a segment.
 func NeedsSession(e *Expr) bool {
-	return contains(e, func(node *Expr) bool { return node.Op == Call && node.function().session })
+	return Contains(e, func(node *Expr) bool { return node.Op == Call && node.function().session })
 }
 
 // Fold replaces the immutable subtrees of e, which may be nil, with their

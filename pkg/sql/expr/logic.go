@@ -92,7 +92,7 @@ func IsVolatile(e *Expr) bool { return VolatilityOf(e) == Volatile }
 func IsFixed(e *Expr) bool { return !IsVolatile(e) && !NeedsSession(e) && !hasColumn(e) }
 
 // HasParam reports whether e, which may be nil, refers to a parameter.
-func HasParam(e *Expr) bool { return contains(e, func(node *Expr) bool { return node.Op == Param }) }
+func HasParam(e *Expr) bool { return Contains(e, func(node *Expr) bool { return node.Op == Param }) }
 
 // AsColumn returns the Index of the column that e equals and hashes as, if there is one.
 func AsColumn(e *Expr) (index int, ok bool) {
@@ -122,7 +122,7 @@ func AsRestriction(e *Expr) (column int, op Comparison, value *Expr, ok bool) {
 }
 
 // AllowedValues returns usable values such that a condition holds only if the
-// column equals one of them, or nil if it knows of none.
+// column equals one of them, or nil if it knows of none. One may be Elements.
 func AllowedValues(e *Expr, column int, usable func(*Expr) bool) (values []*Expr) {
 	switch {
 	case e == nil:
@@ -145,7 +145,11 @@ func AllowedValues(e *Expr, column int, usable func(*Expr) bool) (values []*Expr
 			values = slices.Clip(e.Args[1:])
 		}
 	default:
-		if c, op, value, ok := AsRestriction(e); ok && c == column && op == Equals && usable(value) {
+		if subject, array := AsAnyOf(e); subject != nil {
+			if c, ok := AsColumn(subject); ok && c == column && usable(Elements(array)) {
+				values = []*Expr{Elements(array)}
+			}
+		} else if c, op, value, ok := AsRestriction(e); ok && c == column && op == Equals && usable(value) {
 			values = []*Expr{value}
 		}
 	}
@@ -155,7 +159,7 @@ func AllowedValues(e *Expr, column int, usable func(*Expr) bool) (values []*Expr
 // MayFail reports whether e could raise an error, other than an overflow, for a
 // row that its query was not meant to reach.
 func MayFail(e *Expr) bool {
-	return contains(e, func(node *Expr) bool {
+	return Contains(e, func(node *Expr) bool {
 		if node.Op != Call {
 			return false
 		}

@@ -15,9 +15,11 @@ const (
 	serial    = "row_serial"
 	image     = "row_image"
 	unchanged = "unchanged"
+	elements  = "elements"
 )
 
 func (r *registry) declarePlanned() {
+	r.add(asSpecial, elements, nil, anyKind, nil).is(Volatile)
 	r.add(asSpecial, onlyRow, nil, anyKind, func(_ *call, a []types.Value) (types.Value, error) {
 		if !a[0].Null && a[0].Int > 1 {
 			return types.Null, pgerror.New(pgerror.CardinalityViolation, "more than one row returned by a subquery used as an expression")
@@ -61,6 +63,20 @@ func takeSerials(c *call, n int) int64 {
 // are an error only where the value is used, as in PostgreSQL.
 func OnlyRow(rows, value *Expr) *Expr {
 	return newCall(builtins.only(asSpecial, onlyRow), value.Type, rows, value)
+}
+
+// Elements stands, in a list of values, for all those of an array. It is never
+// evaluated, and not fixed.
+func Elements(array *Expr) *Expr {
+	return newCall(builtins.only(asSpecial, elements), array.Type.Element(), array)
+}
+
+// AsElements is the inverse of Elements. It gives nil for anything else.
+func AsElements(e *Expr) *Expr {
+	if e.Op != Call || e.function().name != elements {
+		return nil
+	}
+	return e.Args[0]
 }
 
 // Serial returns a bigint that differs for each row, on all nodes.

@@ -106,7 +106,7 @@ func (r *Reach) anchorInterval(key types.Value) (err error) {
 	case types.Timestamptz:
 		zone = r.Zone
 	case types.Date:
-		if key.Int, err = types.DateToTimestamp(key.Int, nil); err != nil {
+		if key.Int, err = types.DateToTimestamp(key.Int, time.UTC); err != nil {
 			return err
 		}
 	}
@@ -118,7 +118,7 @@ func (r *Reach) anchorInterval(key types.Value) (err error) {
 func (r *Reach) Covers(key types.Value) bool {
 	if r.Key == types.Date {
 		var err error
-		if key.Int, err = types.DateToTimestamp(key.Int, nil); err != nil {
+		if key.Int, err = types.DateToTimestamp(key.Int, time.UTC); err != nil {
 			key.Int = math.MaxInt64 - 1 // after every finite timestamp
 		}
 	}

@@ -1,6 +1,7 @@
 package planner
 
-// The choice of an index goes by how much of each key the filter pins down. Here a
+// The choice of an index goes by how much of each key the filter pins down. It needs
+// no statistics: a lookup that finds many rows turns into a scan by itself. Here a
 // column in a condition is a position in the table.
 
 import (
@@ -13,31 +14,15 @@ import (
 	"drupe/pkg/table"
 )
 
-const (
-	// Lists of values for several columns multiply, up to this many keys.
-	maxLookupKeys = 4096
-	// A lookup of no more rows than this is never a bad choice.
-	fewRows = 500
-)
+// Lists of values for several columns multiply, up to this many keys.
+const maxLookupKeys = 4096
 
-// lookup returns the one that a scan should go by, or nil. It has the conditions
-// both by Var and by position.
-func (b *builder) lookup(s *logical.Scan, conditions, own []*expr.Expr) *plan.Lookup {
+// lookup returns the one that a scan should go by, or nil.
+func (b *builder) lookup(s *logical.Scan, conditions []*expr.Expr) *plan.Lookup {
 	if l := b.lookups[s]; l != nil {
 		return l
 	}
-	l := bestLookup(s.Table, own, nil)
-	if l == nil || findsOneRow(l, s.Table.Indexes[l.Index]) {
-		return l
-	}
-	// Of a parameter nothing is known, and a program that has one mostly wants few rows.
-	if used := lookedUp(s, l, conditions); !slices.ContainsFunc(used, expr.HasParam) {
-		found := b.estimator.Rows(logical.Where(s, used...))
-		if found > fewRows && found*fetchCost > b.estimator.Rows(s)*scanCost {
-			return nil
-		}
-	}
-	return l
+	return bestLookup(s.Table, conditions, nil)
 }
 
 // lookedUp returns the conditions that are on the columns that a lookup goes by.
@@ -84,7 +69,7 @@ func lookupIn(x table.Index, conditions []*expr.Expr) *plan.Lookup {
 	l, keys := &plan.Lookup{}, 1
 	for i, c := range x.Key {
 		values, ok := equalValues(conditions, c.Column)
-		if keys *= max(1, len(values)); ok && (i == 0 || keys <= maxLookupKeys) {
+		if keys *= max(1, countOf(values)); ok && (i == 0 || keys <= maxLookupKeys) {
 			l.Equal = append(l.Equal, values)
 			continue
 		}
@@ -103,7 +88,7 @@ func lookupIn(x table.Index, conditions []*expr.Expr) *plan.Lookup {
 
 // equalValues returns an element of Lookup.Equal, if the conditions imply one.
 func equalValues(conditions []*expr.Expr, column int) ([]*expr.Expr, bool) {
-	if values := expr.AllowedValues(expr.Conjunction(conditions...), column, expr.IsFixed); values != nil {
+	if values := expr.AllowedValues(expr.Conjunction(conditions...), column, orElements(expr.IsFixed)); values != nil {
 		return values, true
 	}
 	for _, e := range conditions {
@@ -142,7 +127,7 @@ func (b *builder) orderScan(rel logical.Relation, order []logical.SortKey, noNul
 	conditions = layout(s.Columns).restateAll(conditions)
 	constant := func(column int) bool {
 		values, ok := equalValues(conditions, column)
-		return ok && len(values) <= 1
+		return ok && countOf(values) <= 1
 	}
 	keys := slices.DeleteFunc(layout(s.Columns).sortKeys(order), func(key plan.SortKey) bool { return constant(key.Column) })
 	if len(keys) == 0 {

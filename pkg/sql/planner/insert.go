@@ -21,7 +21,7 @@ func (b *builder) insert(n *logical.Insert, need logical.Set) relation {
 // gp_segment_id. It is nil only if nothing in the statement follows the write, so
 // that it may commit.
 func (b *builder) returns(write logical.Relation, row []logical.Column, need logical.Set) []int {
-	if write == b.root && need.IsEmpty() && b.spools == nil {
+	if write == b.root && need.IsEmpty() {
 		return nil
 	}
 	last := len(row) - 1

@@ -17,14 +17,11 @@ func (b *builder) modify(m *logical.Modify, need logical.Set) relation {
 	t, set := m.Target.Table, lists.Map(m.Set, b.hoist)
 	c := b.claim(m.Input, m.Target, need.With(logical.VarsIn(set...)))
 	row := c.row()
-	rows := b.claimedRows(c, m.Set == nil && len(c.extras) == 0 && m == b.root && need.IsEmpty())
 	returns := b.returns(m, m.Columns, need)
+	rows := b.claimedRows(c, m.Set == nil && len(c.extras) == 0 && returns == nil)
 	returnsExtras := slices.ContainsFunc(c.extras, need.Holds)
 	if returnsExtras {
 		returns = append(returns, row.positions(lists.Filter(c.extras, need.Holds))...)
-	}
-	if len(rows.columns) < len(row) {
-		returns = nil
 	}
 	written := relation{columns: lists.Pick(slices.Concat(m.Columns, row[len(m.Columns):]), returns)}
 	w := plan.Writes{Unary: rows.input(), Table: t, Returns: returns, Extras: typesOf(c.extras)}
@@ -52,7 +49,7 @@ func (b *builder) modify(m *logical.Modify, need logical.Set) relation {
 		scatter := b.scatter(w)
 		scatter.Placed, written.node = true, scatter
 	default:
-		written.node = b.write(n, rows, t, returns == nil && b.spools == nil)
+		written.node = b.write(n, rows, t, returns == nil)
 	}
 	return written
 }

@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"slices"
 
 	"drupe/pkg/lists"
@@ -20,9 +21,21 @@ const maxPinChoices = 1024
 func choices(p *plan.Pin) int {
 	n := 1
 	for _, values := range p.Values {
-		n = min(n*len(values), maxPinChoices+1)
+		n = min(n*countOf(values), maxPinChoices+1)
 	}
 	return n
+}
+
+// An array is taken to have this many elements.
+const guessedElements = 65
+
+func countOf(values []*expr.Expr) int {
+	return len(values) + (guessedElements-1)*len(lists.Filter(values, func(e *expr.Expr) bool { return expr.AsElements(e) != nil }))
+}
+
+// orElements extends a test of values to the elements of arrays.
+func orElements(usable func(*expr.Expr) bool) func(*expr.Expr) bool {
+	return func(e *expr.Expr) bool { return usable(cmp.Or(expr.AsElements(e), e)) }
 }
 
 // narrower returns the pin with fewer choices. Either may be nil.
@@ -43,7 +56,7 @@ func sameSegment(p, q *plan.Pin) bool {
 func pinOf(conditions []*expr.Expr, t *table.Descriptor) (best *plan.Pin) {
 	filter := expr.Conjunction(conditions...)
 	try := func(key []int, bySegmentID bool) {
-		values := lists.Map(key, func(column int) []*expr.Expr { return expr.AllowedValues(filter, column, isPlain) })
+		values := lists.Map(key, func(column int) []*expr.Expr { return expr.AllowedValues(filter, column, orElements(isPlain)) })
 		if pin := (&plan.Pin{Values: values, BySegmentID: bySegmentID}); 0 < choices(pin) && choices(pin) <= maxPinChoices {
 			best = narrower(best, pin)
 		}

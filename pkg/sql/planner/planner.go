@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/estimate"
 	"drupe/pkg/sql/logical"
 	"drupe/pkg/sql/plan"
@@ -28,7 +29,13 @@ type Context struct {
 }
 
 // Build plans a statement. It uses the query up.
-func Build(q *logical.Query, c Context) (*plan.Plan, error) {
+func Build(q *logical.Query, c Context) (_ *plan.Plan, err error) {
+	// Planning changes nothing that is shared, so a fault in it need not stop the node.
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = pgerror.New(pgerror.InternalError, "could not plan the statement: %v", fault)
+		}
+	}()
 	s, err := rewrite.Rewrite(q, c.Params, c.Statistics)
 	if err != nil {
 		return nil, err

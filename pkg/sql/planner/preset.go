@@ -45,9 +45,7 @@ func (p *parameters) hoist(e *expr.Expr) *expr.Expr {
 }
 
 func (p *parameters) isSteady(e *expr.Expr) bool {
-	steady := !expr.IsVolatile(e)
-	expr.Walk(e, func(node *expr.Expr) {
-		steady = steady && node.Op != expr.Column && (node.Op != expr.Param || !p.looping[node.Index])
+	return !expr.IsVolatile(e) && !expr.Contains(e, func(node *expr.Expr) bool {
+		return node.Op == expr.Column || node.Op == expr.Param && p.looping[node.Index]
 	})
-	return steady
 }

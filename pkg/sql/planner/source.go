@@ -19,7 +19,7 @@ func (b *builder) scan(s *logical.Scan, conditions []*expr.Expr, need logical.Se
 	own := layout(s.Columns).restateAll(conditions)
 	n := &plan.Scan{
 		Table: t, Alias: s.Alias, Columns: layout(s.Columns).positions(read), Width: len(given),
-		Filter: read.restate(filter), Bounds: boundsOf(own, len(t.Columns)), Lookup: b.lookup(s, conditions, own),
+		Filter: read.restate(filter), Bounds: boundsOf(own, len(t.Columns)), Lookup: b.lookup(s, own),
 	}
 	for i := range n.Bounds {
 		n.Bounds[i].Column = slices.Index(n.Columns, n.Bounds[i].Column)

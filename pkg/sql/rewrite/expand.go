@@ -50,9 +50,8 @@ func (r *rewriter) expand(rel logical.Relation) logical.Relation {
 	}
 }
 
-func hasSubquery(e *expr.Expr) (found bool) {
-	expr.Walk(e, func(node *expr.Expr) { found = found || node.Op == expr.Subquery })
-	return found
+func hasSubquery(e *expr.Expr) bool {
+	return expr.Contains(e, func(node *expr.Expr) bool { return node.Op == expr.Subquery })
 }
 
 func isOneRow(rel logical.Relation) bool {
@@ -122,15 +121,14 @@ func (r *rewriter) joinBySubqueries(j *logical.Join) logical.Relation {
 		return r.filterBySubqueries(j, on)
 	}
 	left, right := logical.Outputs(j.Left), logical.Outputs(j.Right)
+	if j.Kind == logical.Full && expr.Contains(j.On, func(e *expr.Expr) bool { return e.Op == expr.Subquery && left.UsedBy(e) && right.UsedBy(e) }) {
+		return r.halves(j)
+	}
 	j.On = rewriteUp(j.On, func(e *expr.Expr) *expr.Expr {
 		switch {
 		case e.Op != expr.Subquery:
 		case !right.UsedBy(e):
 			j.Left = r.attach(j.Left, &e)
-			left = logical.Outputs(j.Left)
-		case j.Kind == logical.Full && left.UsedBy(e):
-			r.fail(pgerror.Unsupported("a subquery that refers to both sides of a FULL JOIN in its condition"))
-			return expr.NewConst(e.Type, types.Null)
 		default: // if it uses the left side too, the right one becomes lateral
 			j.Right = r.attach(j.Right, &e)
 			right = logical.Outputs(j.Right)
@@ -138,6 +136,33 @@ func (r *rewriter) joinBySubqueries(j *logical.Join) logical.Relation {
 		return e
 	})
 	return j
+}
+
+// halves makes a full join, which cannot be lateral, of a left and an anti one.
+func (r *rewriter) halves(j *logical.Join) logical.Relation {
+	if hasEffects(j) {
+		r.fail(pgerror.Unsupported("a volatile FULL JOIN whose condition has a subquery of both sides"))
+		return j
+	}
+	u := &logical.Union{Columns: logical.ColumnsOf(j)}
+	for _, kind := range []logical.JoinKind{logical.Left, logical.Anti} {
+		copied, names := r.copy(j)
+		half, ok := copied.(*logical.Join)
+		if !ok {
+			return j
+		}
+		padded := &logical.Compute{}
+		if half.Kind = kind; kind == logical.Anti {
+			half.Left, half.Right = half.Right, half.Left
+			padded.Columns = r.fresh(logical.ColumnsOf(j.Left))
+			for i, c := range logical.ColumnsOf(j.Left) {
+				names[c.Var], padded.Exprs = padded.Columns[i].Var, append(padded.Exprs, expr.NewConst(c.Type, types.Null))
+			}
+		}
+		padded.Input = r.joinBySubqueries(half)
+		u.Inputs = append(u.Inputs, logical.Result{Relation: padded, Columns: lists.Map(u.Columns, names.Column)})
+	}
+	return u
 }
 
 // rewriteUp offers each node of e, which may be nil, to replace, arguments first.
