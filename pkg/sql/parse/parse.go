@@ -21,11 +21,17 @@ func Parse(text string) ([]Statement, error) {
 	if err := checkText(text); err != nil {
 		return nil, err
 	}
-	clauses, err := screen(text)
+	clauses, values, err := screen(text)
 	if err != nil {
 		return nil, err
 	}
-	trees, err := parseTrees(blank(text, clauses))
+	var plain []plainRows
+	for _, pos := range values {
+		if p := readRows(text, pos); len(p.rows) > 0 {
+			plain = append(plain, p)
+		}
+	}
+	trees, err := parseTrees(blank(text, clauses, plain))
 	if err != nil {
 		return nil, err
 	}
@@ -36,6 +42,11 @@ func Parse(text string) ([]Statement, error) {
 			end = start + int(tree.StmtLen)
 		}
 		s := Statement{Tree: tree.Stmt, text: text[:end], start: start}
+		for ; len(plain) > 0 && plain[0].start < end; plain = plain[1:] {
+			if !plain[0].restore(s.Tree) {
+				return nil, pgerror.Unsupported("INSERT within a definition").At(plain[0].start)
+			}
+		}
 		if len(clauses) > 0 && clauses[0].start < end {
 			s.Distribution, clauses = clauses[0], clauses[1:]
 			if s.Tree.GetCreateStmt() == nil && s.Tree.GetCreateTableAsStmt() == nil &&
@@ -49,17 +60,22 @@ func Parse(text string) ([]Statement, error) {
 	return statements, nil
 }
 
-// blank overwrites the clauses with spaces, so that offsets stay as they are.
-func blank(text string, clauses []*Distribution) string {
-	if len(clauses) == 0 {
+// blank overwrites clauses and rows with spaces, so that offsets stay as they are.
+func blank(text string, clauses []*Distribution, plain []plainRows) string {
+	if len(clauses) == 0 && len(plain) == 0 {
 		return text
 	}
 	blanked := []byte(text)
-	for _, clause := range clauses {
-		for i := clause.start; i < clause.end; i++ {
+	erase := func(start, end int) {
+		for i := start; i < end; i++ {
 			blanked[i] = ' '
 		}
-		if clause.alters {
+	}
+	for _, p := range plain {
+		erase(p.start, p.end)
+	}
+	for _, clause := range clauses {
+		if erase(clause.start, clause.end); clause.alters {
 			copy(blanked[clause.start:], "LOGGED") // a subcommand that changes nothing
 		}
 	}

@@ -38,13 +38,12 @@ func checkText(text string) error {
 	}
 }
 
-// screen refuses what the C parser must not be given, and finds the
-// DISTRIBUTED clauses.
-func screen(text string) ([]*Distribution, error) {
+// screen refuses what the C parser must not be given. It finds the DISTRIBUTED
+// clauses, and where the rows of each INSERT ... VALUES start.
+func screen(text string) (clauses []*Distribution, values []int, _ error) {
 	var (
 		l       = lexer{text: text}
 		depth   gauge
-		clauses []*Distribution
 		verb    = semicolon // the statement's first token
 		hasBody bool        // a CREATE has got past its name
 		t, last token
@@ -52,20 +51,26 @@ func screen(text string) ([]*Distribution, error) {
 	for range maxTokens {
 		last, t = t, l.next()
 		if !depth.add(t.kind) {
-			return nil, tooDeep().At(t.start)
+			return nil, nil, tooDeep().At(t.start)
 		}
 		if l.rereadBytes > MaxBytes { // quadratic, and beyond the reach of a cancel
-			return nil, pgerror.New(pgerror.StatementTooComplex, "too many comments start with no space between them").At(t.start)
+			return nil, nil, pgerror.New(pgerror.StatementTooComplex, "too many comments start with no space between them").At(t.start)
 		}
 		if verb == semicolon || t.kind == semicolon {
 			verb, hasBody = t.kind, false
 		}
 		switch t.kind {
 		case endOfText:
-			return clauses, nil
+			return clauses, values, nil
 		case junkNumber: // later grammars read 0x1F and 1_000
-			return nil, pgerror.New(pgerror.SyntaxError,
+			return nil, nil, pgerror.New(pgerror.SyntaxError,
 				`trailing junk after numeric literal at or near "%s"`, l.spelling(t)).At(t.start)
+		case wordSelect, wordValues, wordOfRelation:
+			if verb == wordInsert && len(depth.outer) == 0 {
+				if verb = word; t.kind == wordValues {
+					values = append(values, t.end)
+				}
+			}
 		case rightParen, wordAs:
 			hasBody = verb == wordCreate
 		case wordDistributed:
@@ -75,7 +80,7 @@ func screen(text string) ([]*Distribution, error) {
 			}
 			switch clause, err := l.distribution(t, alters); {
 			case err != nil:
-				return nil, err
+				return nil, nil, err
 			case clause != nil && alters: // a second one is left to the grammar to refuse
 				clauses, verb = append(clauses, clause), word
 			case clause != nil:
@@ -84,7 +89,7 @@ func screen(text string) ([]*Distribution, error) {
 		default:
 		}
 	}
-	return nil, pgerror.New(pgerror.ProgramLimitExceeded, "statement is too long").
+	return nil, nil, pgerror.New(pgerror.ProgramLimitExceeded, "statement is too long").
 		WithDetail("The limit is %d tokens.", maxTokens).WithHint("Use COPY to load many rows.")
 }
 
