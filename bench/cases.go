@@ -47,7 +47,12 @@ var cases = append([]benchCase{
 	{name: "transfer, prepared", measure: bank(transfer, "prepared"), unit: rate, goal: 0.30},
 
 	{name: "copy from CSV", measure: copyFrom, goal: 1.5},
-	{name: "copy to CSV", measure: copyTo},
+	{name: "copy from binary", measure: copyFromBinary, goal: 1},
+	{name: "copy to CSV", measure: copyTo("csv"), goal: 1},
+	{name: "copy to binary", measure: copyTo("binary"), goal: 1},
+	{name: "insert 1,000 rows", measure: insertThousands, goal: 1},
+	{name: "fetch 1M rows, text", measure: fetchMillion(0), goal: 1},
+	{name: "fetch 1M rows, binary", measure: fetchMillion(1), goal: 1},
 
 	{name: "query: filtered sum", goal: 6, measure: query(
 		"SELECT sum(amount) FROM sales WHERE day >= '2022-01-01' AND region < 50")},

@@ -2,17 +2,13 @@ package main
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"time"
-
-	"github.com/jackc/pgx/v5/pgconn"
 )
 
 const (
@@ -75,38 +71,4 @@ func query(sql string) measurement {
 		}
 		return s.exec(ctx, sql, sql, sql)
 	}
-}
-
-// copyTo measures the export of the sales table.
-func copyTo(ctx context.Context, s *server) (sample, error) {
-	if err := s.needSales(ctx); err != nil {
-		return sample{}, err
-	}
-	conn, err := pgconn.ConnectConfig(ctx, s.config)
-	if err != nil {
-		return sample{}, err
-	}
-	defer conn.Close(ctx)
-	var sum rowChecksum
-	start := time.Now()
-	tag, err := conn.CopyTo(ctx, &sum, "COPY sales TO STDOUT (FORMAT csv)")
-	return sample{value: time.Since(start).Seconds(), answer: fmt.Sprint(tag, ", checksum ", sum.total)}, err
-}
-
-// rowChecksum is a checksum of lines that ignores their order.
-type rowChecksum struct {
-	total uint64
-	line  uint32 // of the line so far
-}
-
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
-
-func (c *rowChecksum) Write(data []byte) (int, error) {
-	for line := range bytes.Lines(data) {
-		c.line = crc32.Update(c.line, castagnoli, line)
-		if line[len(line)-1] == '\n' {
-			c.total, c.line = c.total+uint64(c.line), 0
-		}
-	}
-	return len(data), nil
 }
