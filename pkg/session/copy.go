@@ -79,7 +79,6 @@ type copyInput struct {
 func (in *copyInput) Read(p []byte) (int, error) {
 	n, err := in.data.Read(p)
 	in.progress.Bytes.Add(int64(n))
-	in.progress.Skipped.Store(int64(in.reader.Skipped()))
 	return n, err
 }
 
@@ -89,6 +88,7 @@ func (in *copyInput) Next() (*vector.Batch, error) {
 		if rows == nil {
 			return nil, err
 		}
+		in.progress.Skipped.Store(int64(in.reader.Skipped()))
 		if in.where != nil {
 			if in.sel, err = in.where.Select(in.env, rows); err != nil {
 				return nil, err

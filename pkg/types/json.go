@@ -29,7 +29,7 @@ func parseBinaryJSON(k Kind, b []byte) (Value, error) {
 	case len(b) == 0:
 		return Value{}, checkSize(b, 1)
 	case b[0] != jsonbVersion:
-		return Value{}, pgerror.New(pgerror.InternalError, "unsupported jsonb version number %d", b[0])
+		return Value{}, pgerror.New(pgerror.InvalidBinaryRepresentation, "unsupported jsonb version number %d", b[0])
 	}
 	if err := ValidateText(b[1:]); err != nil {
 		return Value{}, err
