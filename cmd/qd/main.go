@@ -17,14 +17,16 @@ import (
 
 const usage = `usage: qd COMMAND [--help]
 
-  init   create the data directories of a cluster
-  run    run the coordinator
-  wait   wait until queries work on every segment; status 3 says that waiting will not help`
+  init       create the data directories of a cluster
+  run        run the coordinator
+  wait       wait until queries work on every segment; status 3 says that waiting will not help
+  decision   read the decision on a prepared branch from the directory of a stopped coordinator`
 
 var commands = map[string]func(context.Context, *pflag.FlagSet, []string) error{
-	"init": initCluster,
-	"run":  run,
-	"wait": wait,
+	"init":     initCluster,
+	"run":      run,
+	"wait":     wait,
+	"decision": decision,
 }
 
 func main() {

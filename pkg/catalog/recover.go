@@ -14,8 +14,8 @@ func (c *Catalog) recover() (err error) {
 		return err
 	}
 	for _, tx := range c.xacts.Recovered() {
-		if !slices.ContainsFunc(tx.Locks(), func(l lock.Lock) bool { return l.Mode == lock.AccessExclusive }) {
-			continue // which any change of the catalog takes
+		if c.onSegment && !slices.ContainsFunc(tx.Locks(), func(l lock.Lock) bool { return l.Mode == lock.AccessExclusive }) {
+			continue // which any change of the catalog takes there
 		}
 		if err := c.redraft(tx); err != nil {
 			return err

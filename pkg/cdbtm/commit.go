@@ -104,7 +104,7 @@ func (t *Transaction) reset() {
 	if t.twoPhase {
 		<-t.c.slots
 	}
-	t.gxid, t.refusal, t.muted, t.committing, t.twoPhase = 0, nil, false, false, false
+	t.gxid, t.gid, t.refusal, t.muted, t.committing, t.twoPhase = 0, "", nil, false, false, false
 	if len(t.verdict) > 0 {
 		<-t.verdict
 	}
@@ -137,7 +137,7 @@ func (t *Transaction) commitOnePhase(ctx context.Context) error {
 
 func (t *Transaction) commitTwoPhase(ctx context.Context, local *xact.Tx) error {
 	c := t.c
-	if err := t.collectVotes(ctx); err != nil {
+	if err := t.collectVotes(ctx, c.machine.decide); err != nil {
 		t.abort()
 		return err
 	}
@@ -147,24 +147,34 @@ func (t *Transaction) commitTwoPhase(ctx context.Context, local *xact.Tx) error 
 		recordDecision(b, t.gxid, t.writers)
 		local.Gxid = t.gxid
 		local.ForceCommit(b) // the commit point
+		t.noteForce("the commit record")
 	}
-	c.mu.Lock()
-	c.machine.logged(t.gxid)
-	c.mu.Unlock()
-
-	for _, point := range [...]fault.Point{fault.AfterDistributedCommit, fault.BroadcastCommitPrepared} {
-		if _, err := c.Faults.Hit(c.running, point); err != nil {
-			c.Log.Warn("an error after the commit point changes nothing", "gxid", t.gxid, "error", err)
-		}
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.machine.announce(t.gxid)
+	t.announce()
 	return nil
 }
 
-// collectVotes returns nil only once the machine has decided to commit.
-func (t *Transaction) collectVotes(ctx context.Context) error {
+// announce follows the commit point.
+func (t *Transaction) announce() {
+	c := t.c
+	c.mu.Lock()
+	c.machine.logged(t.gxid)
+	c.mu.Unlock()
+	t.pass(fault.AfterDistributedCommit)
+	t.pass(fault.BroadcastCommitPrepared)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.machine.announce(t.gxid)
+}
+
+// pass hits a fault point at which it is too late to fail.
+func (t *Transaction) pass(point fault.Point) {
+	if _, err := t.c.Faults.Hit(t.c.running, point); err != nil {
+		t.c.Log.Warn("an error after the decision changes nothing", "gxid", t.gxid, "error", err)
+	}
+}
+
+// collectVotes returns nil only once the machine's decide has said yes.
+func (t *Transaction) collectVotes(ctx context.Context, decide func(Gxid) bool) error {
 	c := t.c
 	select {
 	case v := <-t.verdict:
@@ -184,7 +194,7 @@ func (t *Transaction) collectVotes(ctx context.Context) error {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if !c.machine.decide(t.gxid) {
+	if !decide(t.gxid) {
 		return t.failure()
 	}
 	t.writers = c.machine.dtxs[t.gxid].writers // some may have left

@@ -56,6 +56,8 @@ type Coordinator struct {
 	machine     *qdMachine
 	segments    []*segmentLink
 	sessions    map[Gxid]*Transaction
+	externals   map[string]*external // by gid
+	traces      map[Gxid]*trace
 	forgettable []Gxid
 	inquiries   map[uint64]*inquiry
 	lastInquiry uint64
@@ -72,9 +74,10 @@ func NewCoordinator(running context.Context, config Config, dialers []*dispatch.
 		Config: config, running: running, sessions: map[Gxid]*Transaction{},
 		slots: make(chan struct{}, config.MaxPrepared), mayForget: make(chan struct{}, 1),
 		suspicion: make(chan struct{}, 1), inquiries: map[uint64]*inquiry{},
+		externals: map[string]*external{}, traces: map[Gxid]*trace{},
 	}
 	var err error
-	if c.gxids, err = store.OpenCounter[Gxid](c.Store, "gxid", 1, gxidsPerCeiling); err != nil {
+	if c.gxids, err = openGxids(c.Store); err != nil {
 		return nil, err
 	}
 	if c.epochs, err = store.OpenCounter[dispatch.Epoch](c.Store, "epoch", 1, epochsPerCeiling); err != nil {
@@ -88,7 +91,12 @@ func NewCoordinator(running context.Context, config Config, dialers []*dispatch.
 		c.segments = append(c.segments, l)
 	}
 	c.machine = newQDMachine(c, c.gxids.Peek())
+	c.loadExternals()
 	return c, c.loadDecisions()
+}
+
+func openGxids(s *store.Store) (*store.Counter[Gxid], error) {
+	return store.OpenCounter[Gxid](s, "gxid", 1, gxidsPerCeiling)
 }
 
 // Run keeps the links open and recovery going until stop ends, which must be
@@ -167,6 +175,12 @@ func (c *Coordinator) send(to store.ContentID, command DtxProtocolCommand, gxid 
 			return
 		}
 		m.debug, m.number = t.debug.on(to, command), uint64(t.depth)
+		if command == CommandPrepareExternal {
+			m.body = []byte(t.gid)
+		}
+	}
+	if tr := c.traces[gxid]; tr != nil {
+		tr.add(gxid, "sent %s to %s", command, to)
 	}
 	c.post(to, m)
 }

@@ -2,6 +2,7 @@ package cdbtm
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -29,6 +30,8 @@ type segmentLink struct {
 	// These are under the coordinator's mutex, and one of them is nil.
 	client *dispatch.Client
 	down   error
+
+	heuristics []Heuristic // as last heard of; under the same mutex
 }
 
 func (l *segmentLink) keepOpen(ctx context.Context) {
@@ -80,6 +83,7 @@ func (l *segmentLink) open(ctx context.Context) (*dispatch.Client, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	l.client, l.down = dispatch.NewClient(conn, l.content, g.Segment.Epoch, l.dialer), nil
+	l.learn(g.Heuristics)
 	c.machine.linkUp(l.content, g.Report)
 	return l.client, nil
 }
@@ -155,13 +159,27 @@ func (l *segmentLink) Receive(_ context.Context, encoded []byte) error {
 		if t := c.sessions[m.gxid]; t != nil && t.refusal == nil && c.machine.awaits(m.gxid, l.content) {
 			t.refusal = refusal(l.content, m)
 		}
+		if tr := c.traces[m.gxid]; tr != nil {
+			tr.add(m.gxid, "%s %s", l.content, replyStories[m.reply])
+		}
 		c.machine.receive(l.content, m.reply, m.gxid)
 	case sweepAnswer:
 		c.machine.settle(l.content, m.gxids)
 	case longWait:
 		c.suspectDeadlock()
 	case locksAnswer:
-		c.inquiries[m.number].answer(l.content, m.body)
+		if q := c.inquiries[m.number]; q != nil {
+			for _, gxid := range m.gxids {
+				q.decisions[gxid] = c.machine.decision(gxid)
+			}
+			q.answer(l.content, m.body)
+		}
+	case heuristicsNews:
+		var heuristics []Heuristic
+		if err := json.Unmarshal(m.body, &heuristics); err != nil {
+			return err
+		}
+		l.learn(heuristics)
 	}
 	return nil
 }

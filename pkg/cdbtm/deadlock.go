@@ -1,6 +1,7 @@
 package cdbtm
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"maps"
@@ -79,63 +80,20 @@ func (c *Coordinator) apply(r lock.Remedy) {
 	}
 }
 
-// inquiry collects the answers to one question about locks.
-type inquiry struct {
-	awaited segmentSet
-	answers map[store.ContentID][]byte
-	done    chan struct{}
-}
-
 // Locks lists the waits on the QD and on each segment that is up, and with
 // granted also the locks that lock.Manager.Statuses lists. If ctx ends first,
 // it returns what it has, and the cause.
-func (c *Coordinator) Locks(ctx context.Context, granted bool) (list []lock.NodeStatus, err error) {
-	q := &inquiry{answers: map[store.ContentID][]byte{}, done: make(chan struct{})}
+func (c *Coordinator) Locks(ctx context.Context, granted bool) ([]lock.NodeStatus, error) {
 	kind := waitsRequest
 	if granted {
 		kind = locksRequest
 	}
-	c.mu.Lock()
-	c.lastInquiry++
-	id := c.lastInquiry
-	q.awaited, c.inquiries[id] = c.machine.linked, q
-	for segment := range q.awaited.all() {
-		c.post(segment, message{kind: kind, number: id})
-	}
-	if q.awaited == 0 {
-		close(q.done)
-	}
-	c.mu.Unlock()
-
-	list = lock.On(store.Coordinator, c.Xacts.Locks.Statuses(granted))
-	select {
-	case <-q.done:
-	case <-ctx.Done():
-		err = context.Cause(ctx)
-	}
-	c.mu.Lock()
-	delete(c.inquiries, id)
-	c.mu.Unlock()
-	for segment := range c.segments {
-		if answer := q.answers[store.ContentID(segment)]; answer != nil {
-			var statuses []lock.Status
-			if err := json.Unmarshal(answer, &statuses); err != nil {
-				return nil, err
-			}
-			list = append(list, lock.On(store.ContentID(segment), statuses)...)
-		}
-	}
-	return list, err
-}
-
-// answer takes nil from a segment whose link has broken. It needs the mutex.
-func (q *inquiry) answer(from store.ContentID, statuses []byte) {
-	if q != nil && q.awaited.has(from) {
-		q.answers[from] = statuses
-		if q.awaited.remove(from); q.awaited == 0 {
-			close(q.done)
-		}
-	}
+	list := lock.On(store.Coordinator, c.Xacts.Locks.Statuses(granted))
+	q, err := c.inquire(ctx, kind)
+	malformed := eachAnswer(q, func(segment store.ContentID, statuses []lock.Status) {
+		list = append(list, lock.On(segment, statuses)...)
+	})
+	return list, cmp.Or(err, malformed)
 }
 
 // suspectDeadlock leaves the search to the QD, if there is one to ask.

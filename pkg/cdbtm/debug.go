@@ -36,6 +36,9 @@ func (d *Debug) on(segment store.ContentID, command DtxProtocolCommand) DebugAct
 	if d.Action == DebugNone || d.Segment != segment {
 		return DebugNone
 	}
+	if command == CommandPrepareExternal {
+		command = CommandPrepare
+	}
 	if command == NoCommand && d.Command == "" || strings.EqualFold(d.Command, command.String()) {
 		return d.Action
 	}

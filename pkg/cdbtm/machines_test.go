@@ -58,7 +58,7 @@ func TestLinkLostAroundTheDecision(t *testing.T) {
 func TestRecoveredBranchesTakeSlots(t *testing.T) {
 	log := &actionLog{}
 	m := newQEMachine(log, 1)
-	m.restore(1)
+	m.restore(1, false)
 	if err := errors.Join(m.startWrite(2, QETwoPhaseImplicitWriter), m.perform(CommandPrepare, 2)); err != nil {
 		t.Fatal(err)
 	}

@@ -14,16 +14,18 @@ import (
 type messageKind uint8
 
 const (
-	heartbeat      messageKind = iota // the QD's has the horizon as its gxid
-	commandMessage                    // to a segment
-	replyMessage                      // to the QD
-	sweepRequest                      // to a segment: which have been prepared for long?
-	sweepAnswer                       // to the QD
-	longWait                          // to the QD: there may be a deadlock
-	waitsRequest                      // to a segment
-	locksRequest                      // to a segment
-	locksAnswer                       // to the QD, for either
-	remedy                            // to a segment: fail a wait, or promote it
+	heartbeat       messageKind = iota // the QD's has the horizon as its gxid
+	commandMessage                     // to a segment
+	replyMessage                       // to the QD
+	sweepRequest                       // to a segment: which have been prepared for long?
+	sweepAnswer                        // to the QD
+	longWait                           // to the QD: there may be a deadlock
+	waitsRequest                       // to a segment
+	locksRequest                       // to a segment
+	locksAnswer                        // to the QD, for either, or for the next
+	branchesRequest                    // to a segment: what is prepared?
+	heuristicsNews                     // to the QD
+	remedy                             // to a segment: fail a wait, or promote it
 )
 
 // message is a protocol message on a link.
@@ -37,9 +39,9 @@ type message struct {
 	cause    error // of a refusal, if there is more to say
 	// number is a savepoint's depth, an inquiry's id or a wait's.
 	number uint64
-	body   []byte        // of an answer about locks
+	body   []byte        // JSON, or the gid of PREPARE_EXTERNAL
 	age    time.Duration // that a sweep asks about
-	gxids  []Gxid        // that it is told of
+	gxids  []Gxid        // that are prepared
 }
 
 func (m *message) appendTo(dst []byte) []byte {

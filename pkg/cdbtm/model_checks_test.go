@@ -18,6 +18,7 @@ const (
 	legalProtocol    property = "a legal protocol"
 	safeHorizon      property = "a safe horizon"
 	settlement       property = "settlement"
+	damageKnown      property = "known damage"
 )
 
 type violation struct {
@@ -68,7 +69,7 @@ func (m *model) checkView(seg segNo, viewer txnNo, d *snapshot.Distributed, read
 	s := &m.segments[seg]
 	var versions txnSet // of the shared row, whose writers the statement sees
 	for t := range txnNo(modelWriters) {
-		if !m.writers[t].writesOn().has(seg) {
+		if !m.writers[t].writesOn().has(seg) || m.guesses[seg][t] != noFate {
 			continue
 		}
 		sees := s.wrote.has(t) && s.published.has(t) && d.Finished(t.gxid())
@@ -132,7 +133,9 @@ func (m *model) checkEnd() {
 		s := &m.segments[seg]
 		for t := range txnNo(modelWriters) {
 			commit := s.wrote.has(t) && s.disk.committed.has(t)
-			if m.writers[t].writesOn().has(seg) && !s.live.has(t) && !m.witness(t, commit) {
+			if m.guesses[seg][t] != noFate {
+				m.checkGuess(seg, t, commit)
+			} else if m.writers[t].writesOn().has(seg) && !s.live.has(t) && !m.witness(t, commit) {
 				m.violate(durability, "%s ends with %s committed=%t on disk, and another witness has seen otherwise", seg, t, commit)
 			}
 		}
@@ -144,9 +147,9 @@ func (m *model) checkEnd() {
 			m.violate(settlement, "the link to %s never opens", seg)
 		}
 	}
-	if qd := m.qdMachine(); len(qd.dtxs)+len(qd.present.Running)+len(qd.readers) > 0 || m.qd.log != 0 {
+	if qd := m.qdMachine(); len(qd.dtxs)+len(qd.present.Running)+len(qd.readers) > 0 || m.qd.log != (qdRecords{}) {
 		m.violate(settlement, "the QD is left with transactions %v, gxids %v in progress, decisions %v and %d snapshots",
-			qd.gxids(), qd.present.Running, m.qd.log.gxids(), len(qd.readers))
+			qd.gxids(), qd.present.Running, m.qd.log.decided.gxids(), len(qd.readers))
 	}
 	for t := range txnNo(modelWriters) {
 		if m.cast().has(t) && m.qd.sessions[t].phase != answered {

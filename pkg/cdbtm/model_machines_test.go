@@ -42,6 +42,12 @@ const (
 	opLinkDown
 	opLinkUp // arg is the prepared set, with the committed set above it
 	opSettle
+	opPrepare
+	opPromise
+	opPark
+	opRestoreParked
+	opClaim
+	opGuess
 	opStartWrite
 	opEndWrite
 	opLeave
@@ -58,6 +64,7 @@ const (
 	opFinish
 	opAwaitSync
 	opReply
+	opJudge
 	// Messages that no machine sees. A statement's arg is its snapshot.
 	opInsert
 	opUpdate
@@ -72,8 +79,9 @@ func (op noteOp) usesSnapshot() bool { return op == opUpdate || op == opRead }
 
 var opNames = [...]string{
 	"", "boot", "takeSnapshot", "releaseSnapshots", "begin", "enlist", "commit", "receive", "decide", "logged",
-	"announce", "forgotten", "abort", "restore", "linkDown", "linkUp", "settle", "startWrite", "endWrite", "leave",
-	"perform", "forced", "synced", "fence", "send", "tell", "forget", "interrupt", "force", "finish", "awaitSync", "reply",
+	"announce", "forgotten", "abort", "restore", "linkDown", "linkUp", "settle",
+	"prepare", "promise", "park", "restoreParked", "claim", "guess", "startWrite", "endWrite", "leave",
+	"perform", "forced", "synced", "fence", "send", "tell", "forget", "interrupt", "force", "finish", "awaitSync", "reply", "judge",
 	"INSERT", "UPDATE", "MISS", "SELECT", "done", "sweep",
 }
 
@@ -87,7 +95,7 @@ func (n note) String() string {
 		return fmt.Sprintf("%s(%s, %s, %s)", name, n.seg, n.txn, replies[n.arg])
 	case opTell:
 		return fmt.Sprintf("%s(%s, %s)", name, n.txn, [...]string{"voted", "mustAbort", "committed", "aborted"}[n.arg])
-	case opEndWrite, opForced, opFinish, opDone:
+	case opEndWrite, opForced, opFinish, opDone, opClaim, opGuess, opJudge:
 		return fmt.Sprintf("%s(%s, %t)", name, n.txn, n.arg != 0)
 	case opLinkUp, opSettle:
 		return fmt.Sprintf("%s(%s, %+v)", name, n.seg, n.report())
@@ -152,6 +160,21 @@ func applyToQD(m *qdMachine, n note) error {
 		m.linkUp(segment, n.report())
 	case opSettle:
 		m.settle(segment, n.report().Prepared)
+	case opPrepare:
+		m.prepare(gxid)
+	case opPromise:
+		if !m.promise(gxid) {
+			return errDoomed
+		}
+	case opPark:
+		m.park(gxid)
+	case opRestoreParked:
+		m.restoreParked(gxid, segmentSet(n.arg))
+		before = 0 // no horizon has left the node yet
+	case opClaim:
+		if !m.claim(gxid, session, n.arg != 0) {
+			return errors.New("the transaction awaits no verdict")
+		}
 	}
 	return checkHorizonMove(m, before)
 }
@@ -160,7 +183,9 @@ func applyToQE(m *qeMachine, n note) error {
 	gxid := n.txn.gxid()
 	switch n.op {
 	case opRestore:
-		m.restore(gxid)
+		m.restore(gxid, n.arg != 0)
+	case opGuess:
+		m.guess(gxid, n.arg != 0)
 	case opStartWrite:
 		return m.startWrite(gxid, QETwoPhaseImplicitWriter)
 	case opEndWrite:
@@ -199,6 +224,7 @@ func (l *actionLog) force(gxid Gxid, c DtxProtocolCommand) { l.add(opForce, gxid
 func (l *actionLog) finish(gxid Gxid, commit bool)         { l.add(opFinish, gxid, argOf(commit)) }
 func (l *actionLog) awaitSync(gxid Gxid)                   { l.add(opAwaitSync, gxid, 0) }
 func (l *actionLog) reply(gxid Gxid, r reply)              { l.add(opReply, gxid, uint8(r)) }
+func (l *actionLog) judge(gxid Gxid, commit bool)          { l.add(opJudge, gxid, argOf(commit)) }
 
 // machineID numbers the states of a machine. Zero is a new one.
 type machineID uint32

@@ -9,10 +9,12 @@ type qdState struct {
 	sessions [modelWriters + 1]sessionState
 	begun    txnNo // how many gxids are used; their ceiling is forced
 	// A decision is in the log as soon as it is written, and on disk once forced.
-	log, disk   txnSet
+	log, disk   qdRecords
 	forgettable txnSet
 	orphans     [modelSegments]txnSet // whose aborts a fault has swallowed
 }
+
+type qdRecords struct{ decided, parked txnSet }
 
 type sessionState struct {
 	phase    sessionPhase
@@ -33,6 +35,11 @@ const (
 	awaitingVotes
 	forcingRecord
 	recordForced
+	// These follow PREPARE TRANSACTION, after the votes.
+	forcingPromise
+	parked
+	forcingVerdict
+	verdictForced
 	answered
 )
 
@@ -69,6 +76,8 @@ func (m *model) proceed(t txnNo) bool {
 		switch {
 		case !s.told && !s.failed:
 			return false
+		case s.told && s.verdict == voted && script.external:
+			m.promise(t)
 		case s.told && s.verdict == voted && (m.omits == decideBeforeRecord || m.onQD(note{op: opDecide, txn: t})):
 			s.phase = forcingRecord
 		default:
@@ -79,11 +88,13 @@ func (m *model) proceed(t txnNo) bool {
 	case recordForced:
 		m.onQD(note{op: opAnnounce, txn: t})
 		if m.omits == acknowledgementsBeforeForget {
-			m.qd.log.remove(t)
+			m.qd.log.decided.remove(t)
 		}
 		m.answer(t, true)
 	case answered:
 		return false
+	default:
+		return m.proceedExternal(t)
 	}
 	return true
 }
@@ -159,10 +170,14 @@ func (m *model) endCall(t txnNo, seg segNo, ok bool) {
 }
 
 func (m *model) startCommit(t txnNo) bool {
+	if m.writers[t].external {
+		m.qd.sessions[t].phase = awaitingVotes
+		return m.onQD(note{op: opPrepare, txn: t})
+	}
 	phase, local := awaitingOutcome, m.writers[t].local
 	if m.qdMachine().twoPhase(t.gxid(), local) {
 		other := m.qd.sessions[1-t].phase
-		if phase = awaitingVotes; m.slots().qd == 1 && other >= awaitingVotes && other <= recordForced {
+		if phase = awaitingVotes; m.slots().qd == 1 && other >= awaitingVotes && other <= recordForced && !m.writers[1-t].external {
 			return false
 		}
 	}
@@ -176,12 +191,12 @@ func (m *model) startCommit(t txnNo) bool {
 
 func (m *model) forceRecord(t txnNo) {
 	if m.qdMachine().dtxs[t.gxid()].writers != 0 || m.writers[t].local { // or else all have left
-		if m.qd.log.add(t); m.omits != forceOfCommitRecord {
+		if m.qd.log.decided.add(t); m.omits != forceOfCommitRecord {
 			m.qd.disk = m.qd.log
 		}
 	}
 	if m.omits == decideBeforeRecord && !m.onQD(note{op: opDecide, txn: t}) {
-		m.qd.log.remove(t)
+		m.qd.log.decided.remove(t)
 		m.abort(t)
 		return
 	}
@@ -222,7 +237,7 @@ func (m *model) giveUp(t txnNo) bool {
 
 // giveUpMuted loses the abort on its way, as a fault at dtm_broadcast_abort_prepared does.
 func (m *model) giveUpMuted(t txnNo) bool {
-	if m.qd.sessions[t].phase != awaitingVotes {
+	if m.qd.sessions[t].phase != awaitingVotes || m.qdMachine().dtxs[t.gxid()].state == ActiveDistributed {
 		return false
 	}
 	links := m.links
@@ -244,7 +259,7 @@ func (m *model) sweep(seg segNo) bool {
 
 // sweepOrphans is the one sweep that must come, of the many that do.
 func (m *model) sweepOrphans(seg segNo) bool {
-	ripe := m.qd.orphans[seg] & m.segments[seg].listed()
+	ripe := m.qd.orphans[seg] & (m.segments[seg].listed() | txnSetOf(m.qeMachine(seg).unjudged()))
 	if ripe == 0 || !m.sweep(seg) {
 		return false
 	}
@@ -257,7 +272,7 @@ func (m *model) writeForget(t txnNo) bool {
 		return false
 	}
 	m.qd.forgettable.remove(t)
-	m.qd.log.remove(t)
+	m.qd.log.decided.remove(t)
 	m.onQD(note{op: opForgotten, txn: t})
 	return true
 }
@@ -309,15 +324,17 @@ func (m *model) killQD() bool {
 
 // crashQD restarts the node at once. Time spent down is a link that is slow to open.
 func (m *model) crashQD() bool {
+	sessions := m.qd.sessions
 	m.qd = qdState{begun: m.qd.begun, log: m.qd.disk, disk: m.qd.disk}
 	for seg := range m.links {
 		m.links[seg].qdEnd, m.links[seg].toQD = false, noteQueue{}
 	}
 	m.onQD(note{op: opBoot, arg: uint8(m.qd.begun)})
 	for t := range m.qd.begun {
-		if m.qd.sessions[t].phase = answered; m.qd.disk.has(t) {
+		if m.qd.sessions[t].phase = answered; m.qd.disk.decided.has(t) {
 			m.onQD(note{op: opRestore, txn: t, arg: uint8(m.writers[t].writesOn())})
 		}
+		m.restoreExternal(t, sessions[t].phase)
 	}
 	return true
 }

@@ -17,7 +17,11 @@ type qeState struct {
 	log, disk qeRecords
 }
 
-type qeRecords struct{ prepared, committed txnSet }
+type qeRecords struct {
+	prepared, committed txnSet
+	// guessed have a heuristic record, and judged have the QD's verdict in it.
+	guessed, judged txnSet
+}
 
 // qeTask is what goes on for a branch outside the machine's mutex.
 type qeTask struct {
@@ -26,6 +30,8 @@ type qeTask struct {
 	force       DtxProtocolCommand
 	written     bool  // the force's record is
 	owed        uint8 // calls of synced
+	guessing    bool  // the heuristic record is written, and the machine has yet to hear
+	judgement   fate  // that the next sync writes
 }
 
 // listed is what pg_prepared_xacts shows, and unsynced what the next sync has to write.
@@ -46,7 +52,7 @@ func (m *model) handleOnQE(cause, n note) {
 	case opPerform:
 		m.onQE(n)
 	case opSweep:
-		m.postToQD(note{op: opSettle, seg: n.seg, arg: uint8(s.listed())})
+		m.postToQD(note{op: opSettle, seg: n.seg, arg: uint8(s.listed() | txnSetOf(m.qeMachine(n.seg).unjudged()))})
 	case opInterrupt:
 		m.require(s.tasks[n.txn].statement != opNone, n, "no statement runs")
 		s.tasks[n.txn].interrupted = true
@@ -60,6 +66,8 @@ func (m *model) handleOnQE(cause, n note) {
 			s.published.add(n.txn)
 		}
 		s.dropDeadRows()
+	case opJudge:
+		s.tasks[n.txn].judgement = fateOf(n.arg != 0)
 	case opAwaitSync:
 		s.tasks[n.txn].owed++
 	case opReply:
@@ -144,7 +152,7 @@ func (m *model) runForce(seg segNo, t txnNo) bool {
 		return false
 	case task.written:
 		return m.endForce(seg, t, true)
-	case task.force == CommandPrepare:
+	case task.force != CommandCommitOnePhase:
 		s.log.prepared.add(t)
 	default:
 		s.log.committed.add(t)
@@ -159,7 +167,7 @@ func (m *model) runForce(seg segNo, t txnNo) bool {
 // failForce is an error at a fault point. After a one-phase record it only breaks the link.
 func (m *model) failForce(seg segNo, t txnNo) bool {
 	task := &m.segments[seg].tasks[t]
-	return (task.force == CommandPrepare || task.force == CommandCommitOnePhase && !task.written) && m.endForce(seg, t, false)
+	return task.force != NoCommand && (task.force != CommandCommitOnePhase || !task.written) && m.endForce(seg, t, false)
 }
 
 func (m *model) endForce(seg segNo, t txnNo, ok bool) bool {
@@ -178,6 +186,7 @@ func (m *model) sync(seg segNo) bool {
 		s.disk = s.log
 		s.dropDeadRows()
 	}
+	due = m.writeJudgements(seg) || due
 	return m.acknowledge(seg) || due
 }
 
@@ -210,13 +219,16 @@ func (m *model) qeDrops(seg segNo) bool {
 // sendReport opens a link, once both ends have let go of the last.
 func (m *model) sendReport(seg segNo) bool {
 	l, s := &m.links[seg], &m.segments[seg]
-	if l.qdEnd || l.qeEnd || !m.quiet(seg) {
+	if l.qdEnd || l.qeEnd || !m.quiet(seg) || s.tasks[0].guessing || s.tasks[1].guessing {
 		return false
 	}
 	if m.omits != syncBeforeReport {
 		m.sync(seg)
 	}
 	prepared := txnSetOf(m.qeMachine(seg).prepared())
+	if m.omits == reportOfGuesses {
+		prepared &^= s.log.guessed
+	}
 	committed := txnSetOf(m.qdMachine().unanswered(store.ContentID(seg))) & s.published
 	l.qdEnd, l.qeEnd = true, true
 	m.postToQD(note{op: opLinkUp, seg: seg, arg: uint8(prepared | committed<<modelWriters)})
@@ -244,7 +256,10 @@ func (m *model) crashQE(seg segNo) bool {
 	m.links[seg].qeEnd, m.links[seg].toQE = false, noteQueue{}
 	for t := range txnNo(modelWriters) {
 		if s.live.has(t) {
-			m.onQE(note{op: opRestore, seg: seg, txn: t})
+			m.onQE(note{opRestore, seg, t, argOf(m.writers[t].external)})
+		}
+		if (s.disk.guessed &^ s.disk.judged).has(t) {
+			m.applyGuess(seg, t)
 		}
 	}
 	return true

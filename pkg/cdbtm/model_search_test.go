@@ -21,7 +21,8 @@ const (
 	// progress happens sooner or later. Each such move uses up a message, a task
 	// or a line of a script, so a run without other moves comes to an end.
 	progress moveKind = 1 << iota
-	// reading may happen or not.
+	// guessing and reading may happen or not.
+	guessing
 	reading
 	// The rest are failures, of which a run has only so many.
 	crashes
@@ -56,6 +57,11 @@ func (m *model) moves() (moves []move) {
 	}
 	perWriter(progress, "%s's session goes on", m.proceed)
 	perWriter(progress, "qd writes FORGET for %s", m.writeForget)
+	for _, f := range []fate{commits, rollsBack} {
+		perWriter(progress, "%s's manager "+f.String(), func(t txnNo) bool { return m.order(t, f) })
+		perBranch(guessing, "is told that %s "+f.String(), func(seg segNo, t txnNo) bool { return m.startGuess(seg, t, f) })
+	}
+	perBranch(progress, "ends %s on a guess", m.endGuess)
 	perSegment(progress, "qd reads from %s", m.qdReads)
 	perSegment(progress, "qd notices that the link to %s is gone", m.qdNotices)
 	perSegment(progress, "qd sweeps %s for its orphan", m.sweepOrphans)

@@ -14,6 +14,7 @@ import (
 //	model_world_test.go     the state, and the links
 //	model_qd_test.go        what Coordinator and Transaction do
 //	model_qe_test.go        what Participant and pkg/xact do
+//	model_outside_test.go   what an outside manager and an operator do
 //	model_machines_test.go  how the machines are called
 //	model_checks_test.go    what must hold
 //	model_search_test.go    the moves, and the search
@@ -43,6 +44,7 @@ type writerScript struct {
 	statements []scriptLine
 	pipelined  bool // the commit does not wait for the last statement
 	local      bool // the QD writes too
+	external   bool // it ends in PREPARE TRANSACTION
 }
 
 type scriptLine struct {
@@ -71,6 +73,10 @@ func inBlock(lines ...scriptLine) writerScript { return writerScript{statements:
 
 func pipelined(lines ...scriptLine) writerScript {
 	return writerScript{statements: lines, pipelined: true}
+}
+
+func forManager(lines ...scriptLine) writerScript {
+	return writerScript{statements: lines, external: true}
 }
 
 func withCatalog(w writerScript) writerScript {
@@ -159,6 +165,26 @@ var (
 		{
 			name: "leaving and joining again", suffers: givingUp | errorsOnSegments | outages, shows: "reply(seg0, T1, left)",
 			writers: both(inBlock(missOn0, insertOn0, missOn0), pipelined(missOn0)),
+		},
+		{
+			name: "an outside manager", suffers: outages | givingUp | errorsOnSegments | sweeps, shows: "PREPARE_EXTERNAL",
+			writers: alone(forManager(insertOnBoth)),
+		},
+		{
+			name: "a writer waits for a manager", suffers: outages, limits: slotLimits{1, 1}, shows: "RETRY_ABORT_PREPARED",
+			writers: both(forManager(updateRow), withCatalog(pipelined(updateRow))),
+		},
+		{
+			name: "two managers, one with nothing to commit", suffers: outages, shows: "reply(seg0, T2, left)",
+			writers: both(forManager(insertOn0), forManager(missOn0)),
+		},
+		{
+			name: "heuristic decisions", suffers: guessing | outages | givingUp | sweeps, shows: "judge(T1, true)",
+			writers: alone(pipelined(insertOnBoth)),
+		},
+		{
+			name: "heuristic decisions under a manager", suffers: guessing | outages, shows: "judge(T1, false)",
+			writers: alone(forManager(insertOnBoth)),
 		},
 	}
 )

@@ -26,6 +26,11 @@ const (
 	fenceOfOldLink
 	doomedCheck
 	snapshotUntilStatementEnds
+	forceOfPromise
+	restoreOfPromise
+	forceOfRollback
+	forceOfGuess
+	reportOfGuesses
 )
 
 func without(s safeguard) weakening { return weakening{omits: s} }
@@ -41,6 +46,8 @@ func TestModelCatchesWeakenings(t *testing.T) {
 		return &scenario{writers: both(w, pipelined(insertOn1)), suffers: outages | givingUp}
 	}
 	twoPhase, onePhase := lone(withCatalog(pipelined(insertOn0))), lone(pipelined(insertOn0))
+	managed := &scenario{writers: alone(forManager(insertOnBoth)), suffers: outages}
+	guessed := &scenario{writers: alone(pipelined(insertOnBoth)), suffers: outages | guessing}
 	sessionEndsGxid := weakening{delays: func(_, n note) bool { return n.op == opReceive && reply(n.arg) == committedOnePhase }}
 	for _, c := range []struct {
 		name string
@@ -73,6 +80,14 @@ func TestModelCatchesWeakenings(t *testing.T) {
 			&scenario{writers: alone(inBlock(missOn0, insertOn0))}, 0, atomicVisibility},
 		{"snapshot released before its statement ends", without(snapshotUntilStatementEnds),
 			&scenario{writers: both(pipelined(insertOn1), pipelined(updateRow))}, 0, safeHorizon},
+
+		{"the QD's prepared record not forced", without(forceOfPromise), managed, 1, durability},
+		{"recovery presumes an abort for a manager", without(restoreOfPromise), managed, 1, durability},
+		{"a manager's commit not forced", without(forceOfCommitRecord), managed, 1, settlement},
+		{"a manager's rollback not forced", without(forceOfRollback), managed, 1, settlement},
+		{"a guess not forced", without(forceOfGuess), guessed, 2, damageKnown},
+		{"a guess left out of the report", without(reportOfGuesses), guessed, 1, damageKnown},
+		{"a guess acknowledged before its verdict is written", without(syncBeforeAcknowledgement), guessed, 2, damageKnown},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()

@@ -91,6 +91,7 @@ type world struct {
 	links    [modelSegments]linkState
 	late     noteQueue // what a weakening has put off
 	outcomes
+	outsiders
 	failures uint16 // how many more may happen
 }
 

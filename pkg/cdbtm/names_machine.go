@@ -19,7 +19,7 @@ type SessionID = lock.SessionID
 // DtxState is where a distributed transaction stands on the QD.
 type DtxState uint8
 
-// The states, named as in Cloudberry.
+// The states, named as in Cloudberry. It lacks the last four, which follow PREPARE TRANSACTION.
 const (
 	StateNone DtxState = iota
 	ActiveDistributed
@@ -37,20 +37,25 @@ const (
 	NotifyingAbortPrepared
 	RetryCommitPrepared
 	RetryAbortPrepared
+	InsertingPrepared
+	AwaitingManager
+	InsertingAborted
+	InsertedAborted
 )
 
 // states gives each state's name, and the states that may follow it. No path
-// leads from InsertingCommitted or NotifyingOnePhase to an abort.
+// leads from InsertingCommitted or NotifyingOnePhase to an abort, and none from
+// AwaitingManager to a verdict that is not logged.
 var states = [...]struct {
 	name string
 	next []DtxState
 }{
-	StateNone:                  {"None", []DtxState{ActiveDistributed, RetryCommitPrepared}},
+	StateNone:                  {"None", []DtxState{ActiveDistributed, RetryCommitPrepared, AwaitingManager}},
 	ActiveDistributed:          {"Active Distributed", []DtxState{OnePhaseCommit, Preparing, NotifyingAbortNoPrepared}},
 	OnePhaseCommit:             {"One Phase Commit", []DtxState{NotifyingOnePhase}},
 	NotifyingOnePhase:          {"Notifying One Phase", nil},
 	Preparing:                  {"Preparing", []DtxState{Prepared, NotifyingAbortSomePrepared}},
-	Prepared:                   {"Prepared", []DtxState{InsertingCommitted, NotifyingAbortPrepared}},
+	Prepared:                   {"Prepared", []DtxState{InsertingCommitted, InsertingPrepared, NotifyingAbortPrepared}},
 	InsertingCommitted:         {"Inserting Committed", []DtxState{InsertedCommitted}},
 	InsertedCommitted:          {"Inserted Committed", []DtxState{NotifyingCommitPrepared}},
 	NotifyingCommitPrepared:    {"Notifying Commit Prepared", []DtxState{InsertingForgetCommitted, RetryCommitPrepared}},
@@ -61,21 +66,27 @@ var states = [...]struct {
 	NotifyingAbortPrepared:     {"Notifying Abort Prepared", []DtxState{RetryAbortPrepared}},
 	RetryCommitPrepared:        {"Retry Commit Prepared", []DtxState{InsertingForgetCommitted}},
 	RetryAbortPrepared:         {"Retry Abort Prepared", nil},
+	InsertingPrepared:          {"Inserting Prepared", []DtxState{AwaitingManager}},
+	AwaitingManager:            {"Awaiting Manager", []DtxState{InsertingCommitted, InsertingAborted}},
+	InsertingAborted:           {"Inserting Aborted", []DtxState{InsertedAborted}},
+	InsertedAborted:            {"Inserted Aborted", []DtxState{NotifyingAbortPrepared}},
 }
 
 func (s DtxState) String() string { return states[s].name }
 
-func (s *DtxState) enter(next DtxState) {
-	if !slices.Contains(states[*s].next, next) {
-		panic("cdbtm: no transition from " + s.String() + " to " + next.String())
+func (t *dtx) enter(next DtxState) {
+	if !slices.Contains(states[t.state].next, next) {
+		panic("cdbtm: no transition from " + t.state.String() + " to " + next.String())
 	}
-	*s = next
+	if t.state = next; t.watcher != nil {
+		t.watcher(next)
+	}
 }
 
 // DtxContext is a statement's or a branch's role in a distributed transaction.
 type DtxContext uint8
 
-// The contexts on a segment, named as in Cloudberry.
+// The contexts on a segment, named as in Cloudberry but for the last.
 const (
 	LocalOnly                DtxContext = iota // no part in one
 	QEAutoCommitImplicit                       // reads, for a transaction that has written nothing
@@ -84,6 +95,7 @@ const (
 	QETwoPhaseImplicitWriter                   // writes, without BEGIN
 	QEPrepared                                 // has voted yes
 	QEFinishPrepared                           // has committed, and owes the acknowledgement
+	QEHeuristic                                // an operator has ended it, and the QD's verdict has yet to come
 )
 
 func (c DtxContext) writes() bool {
@@ -95,9 +107,11 @@ type DtxProtocolCommand uint8
 
 // The commands, named as in Cloudberry. RETRY repeats a verdict that may not
 // have arrived; RECOVERY gives one that this run of the QD did not reach itself.
+// PREPARE_EXTERNAL is Drupe's own, for PREPARE TRANSACTION.
 const (
 	NoCommand DtxProtocolCommand = iota
 	CommandPrepare
+	CommandPrepareExternal
 	CommandCommitOnePhase
 	CommandCommitPrepared
 	CommandAbortNoPrepared
@@ -113,7 +127,7 @@ const (
 )
 
 var commandNames = [...]string{
-	"NONE", "PREPARE", "COMMIT_ONEPHASE", "COMMIT_PREPARED",
+	"NONE", "PREPARE", "PREPARE_EXTERNAL", "COMMIT_ONEPHASE", "COMMIT_PREPARED",
 	"ABORT_NO_PREPARED", "ABORT_SOME_PREPARED", "ABORT_PREPARED",
 	"RETRY_COMMIT_PREPARED", "RETRY_ABORT_PREPARED", "RECOVERY_COMMIT_PREPARED", "RECOVERY_ABORT_PREPARED",
 	"SUBTRANSACTION_BEGIN_INTERNAL", "SUBTRANSACTION_RELEASE_INTERNAL", "SUBTRANSACTION_ROLLBACK_INTERNAL",
@@ -122,7 +136,12 @@ var commandNames = [...]string{
 func (c DtxProtocolCommand) String() string { return commandNames[c] }
 
 // forces reports whether the segment forces a record before it replies.
-func (c DtxProtocolCommand) forces() bool { return c == CommandPrepare || c == CommandCommitOnePhase }
+func (c DtxProtocolCommand) forces() bool { return c >= CommandPrepare && c <= CommandCommitOnePhase }
+
+// commitsPrepared tells the verdicts for a transaction from those against it.
+func (c DtxProtocolCommand) commitsPrepared() bool {
+	return c == CommandCommitPrepared || c == CommandRetryCommitPrepared || c == CommandRecoveryCommitPrepared
+}
 
 func (c DtxProtocolCommand) subtransaction() bool { return c >= CommandSubtransactionBegin }
 

@@ -5,6 +5,7 @@ import (
 	"crypto/tls"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"drupe/pkg/dispatch"
 	"drupe/pkg/snapshot"
@@ -29,14 +30,18 @@ type Participant struct {
 	workers   workers                // statements and forces
 	complaint atomic.Pointer[string] // the last one logged
 
+	heuristicMu sync.Mutex // one operator at a time
+
 	// mu is the machine's mutex. Nothing blocks while holding it.
-	mu      sync.Mutex
-	machine *qeMachine
-	work    map[Gxid]*work
-	link    *dispatch.Server // nil between links
-	epoch   dispatch.Epoch   // the highest offered
-	evict   func()           // ends the link with that epoch
-	quiet   chan struct{}    // if a new link waits for the machine, closed when it is quiet
+	mu         sync.Mutex
+	machine    *qeMachine
+	work       map[Gxid]*work
+	heuristics map[Gxid]Heuristic // as on disk
+	link       *dispatch.Server   // nil between links
+	unlinked   time.Time          // when the last one ended, or the node started
+	epoch      dispatch.Epoch     // the highest offered
+	evict      func()             // ends the link with that epoch
+	quiet      chan struct{}      // if a new link waits for the machine, closed when it is quiet
 	// due is the force that the current step has asked for, if any.
 	due     *work
 	cause   error // of the failure that the current step deals with, if any
@@ -60,14 +65,18 @@ func NewParticipant(running context.Context, config Config, dialer dispatch.Dial
 		mesh:    dispatch.NewMesh(running, identity.Content, identity.Segments, dialer),
 		workers: workers{running: running, jobs: make(chan func())},
 		turn:    make(chan struct{}, 1), work: map[Gxid]*work{}, evict: func() {},
+		heuristics: map[Gxid]Heuristic{}, unlinked: time.Now(),
 	}
 	p.machine = newQEMachine(p, p.MaxPrepared)
 	for _, tx := range p.Xacts.Recovered() {
 		p.Log.Info("recovered a prepared transaction", "gxid", tx.Gxid, "xid", tx.Xid())
-		p.machine.restore(tx.Gxid)
+		p.machine.restore(tx.Gxid, tx.External != nil)
 		p.work[tx.Gxid] = &work{tx: tx}
 	}
-	var err error
+	err := p.loadHeuristics()
+	if err != nil {
+		return nil, err
+	}
 	p.peer, err = loadPeer(p.Store, store.Coordinator)
 	p.epoch = p.peer.mark().Epoch
 	return p, err

@@ -9,6 +9,7 @@ import (
 	"drupe/pkg/fault"
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
+	"drupe/pkg/twophase"
 )
 
 // Receive implements dispatch.Protocol.
@@ -27,12 +28,14 @@ func (p *Participant) Receive(ctx context.Context, encoded []byte) error {
 		p.Xacts.SetHorizon(m.gxid)
 	case waitsRequest, locksRequest:
 		return p.answerLocks(m)
+	case branchesRequest:
+		return p.answerBranches(m)
 	case remedy:
 		p.Xacts.Locks.Apply(lock.Remedy{Wait: lock.WaitID(m.number), Err: m.cause})
 	case sweepRequest:
-		answer := message{kind: sweepAnswer}
 		p.mu.Lock()
 		defer p.mu.Unlock()
+		answer := message{kind: sweepAnswer, gxids: p.machine.unjudged()}
 		for _, r := range p.Xacts.Prepared.List() {
 			if time.Since(r.Prepared) >= m.age {
 				answer.gxids = append(answer.gxids, r.Gxid)
@@ -54,6 +57,9 @@ func (p *Participant) perform(ctx context.Context, m message) error {
 	p.mu.Lock()
 	if w := p.work[m.gxid]; w != nil && m.command.forces() {
 		w.debug = m.debug
+		if m.command == CommandPrepareExternal {
+			w.tx.External = &twophase.External{Gid: string(m.body)}
+		}
 	}
 	err := p.step(m)
 	if due := p.unlock(); due != nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"slices"
+	"time"
 
 	"drupe/pkg/dispatch"
 )
@@ -82,13 +83,16 @@ func (p *Participant) serveLink(ctx, opening context.Context, conn *dispatch.Con
 	link := dispatch.NewServer(conn, p.mesh)
 	p.mu.Lock()
 	p.link = link
+	if len(g.Heuristics) > 0 {
+		p.postHeuristics() // one may have been forgotten since
+	}
 	p.mu.Unlock()
 	p.Log.Info("linked to the coordinator", "epoch", o.QD.Epoch)
 	p.complaint.Store(nil)
 	err = link.Run(ctx, p.HeartbeatTimeout, p, p.start)
 	p.mu.Lock()
 	defer p.unlock()
-	p.link = nil
+	p.link, p.unlinked = nil, time.Now()
 	p.machine.fence()
 	return err
 }
@@ -142,6 +146,6 @@ func (p *Participant) recover(ctx context.Context, o offer) (greeting, error) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	g.Report.Prepared = p.machine.prepared()
+	g.Report.Prepared, g.Heuristics = p.machine.prepared(), p.listHeuristics()
 	return g, nil
 }

@@ -57,8 +57,9 @@ type offer struct {
 }
 
 type greeting struct {
-	Segment mark
-	Report  report
+	Segment    mark
+	Report     report
+	Heuristics []Heuristic
 }
 
 // peer remembers the mark of the node at the other end of a link.

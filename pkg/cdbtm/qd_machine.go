@@ -45,13 +45,15 @@ const (
 
 type dtx struct {
 	state   DtxState
-	session SessionID // zero if it was recovered from the decision log
+	session SessionID // zero if it was recovered from the decision log, or awaits a manager
 	writers segmentSet
 	// awaited are the writers that owe a vote or an acknowledgement, or that an
 	// abort has yet to reach.
 	awaited segmentSet
 	// failed are the writers that refused, or lost the branch with their link.
 	failed segmentSet
+	// watcher, if there is one, is told of each new state.
+	watcher func(DtxState)
 }
 
 func newQDMachine(do qdActions, next Gxid) *qdMachine {
@@ -74,7 +76,7 @@ func (m *qdMachine) horizon() Gxid { return m.readers.Horizon(&m.present) }
 // begin starts a transaction, whose gxid is the highest so far.
 func (m *qdMachine) begin(gxid Gxid, session SessionID) {
 	t := &dtx{session: session}
-	t.state.enter(ActiveDistributed)
+	t.enter(ActiveDistributed)
 	m.dtxs[gxid] = t
 	m.present.Start(gxid)
 }
@@ -100,17 +102,21 @@ func (m *qdMachine) commit(gxid Gxid, local bool) {
 	case t.failed != 0:
 		m.do.tell(gxid, mustAbort)
 	case m.twoPhase(gxid, local):
-		t.state.enter(Preparing)
-		m.broadcast(t.writers, CommandPrepare, gxid)
-		m.countVotes(gxid, t)
+		m.callVote(gxid, t, CommandPrepare)
 	case t.writers == 0:
-		t.state.enter(OnePhaseCommit)
+		t.enter(OnePhaseCommit)
 		m.endOnePhase(gxid, committed)
 	default:
-		t.state.enter(OnePhaseCommit)
-		t.state.enter(NotifyingOnePhase)
+		t.enter(OnePhaseCommit)
+		t.enter(NotifyingOnePhase)
 		m.broadcast(t.writers, CommandCommitOnePhase, gxid)
 	}
+}
+
+func (m *qdMachine) callVote(gxid Gxid, t *dtx, command DtxProtocolCommand) {
+	t.enter(Preparing)
+	m.broadcast(t.writers, command, gxid)
+	m.countVotes(gxid, t)
 }
 
 func (m *qdMachine) broadcast(to segmentSet, command DtxProtocolCommand, gxid Gxid) {
@@ -172,7 +178,7 @@ func (m *qdMachine) endOnePhase(gxid Gxid, v verdict) {
 
 func (m *qdMachine) countVotes(gxid Gxid, t *dtx) {
 	if t.awaited == 0 && t.failed == 0 {
-		t.state.enter(Prepared)
+		t.enter(Prepared)
 		m.do.tell(gxid, voted)
 	}
 }
@@ -186,42 +192,48 @@ func (m *qdMachine) fail(gxid Gxid, t *dtx, segment store.ContentID) {
 
 // decide reports whether the commit record may be written. After a yes, only a
 // crash before the record is durable aborts the transaction.
-func (m *qdMachine) decide(gxid Gxid) bool {
-	t := m.dtxs[gxid]
-	if t.failed != 0 {
-		return false
+func (m *qdMachine) decide(gxid Gxid) bool { return m.dtxs[gxid].proceed(InsertingCommitted) }
+
+func (t *dtx) proceed(next DtxState) bool {
+	if t.failed == 0 {
+		t.enter(next)
 	}
-	t.state.enter(InsertingCommitted)
-	return true
+	return t.failed == 0
 }
 
-// logged says that the commit record is durable.
-func (m *qdMachine) logged(gxid Gxid) { m.dtxs[gxid].state.enter(InsertedCommitted) }
+// logged says that the verdict is durable.
+func (m *qdMachine) logged(gxid Gxid) {
+	if t := m.dtxs[gxid]; t.state == InsertingAborted {
+		t.enter(InsertedAborted)
+	} else {
+		t.enter(InsertedCommitted)
+	}
+}
 
 // announce makes the commit visible. No snapshot is taken between queueing
 // the commands and ending the gxid.
 func (m *qdMachine) announce(gxid Gxid) {
 	t := m.dtxs[gxid]
-	t.state.enter(NotifyingCommitPrepared)
+	t.enter(NotifyingCommitPrepared)
 	t.awaited = t.writers
 	m.broadcast(t.writers, CommandCommitPrepared, gxid)
 	m.present.Finish(gxid)
 	if t.writers&^m.linked != 0 {
-		t.state.enter(RetryCommitPrepared)
+		t.enter(RetryCommitPrepared)
 	}
 	m.countAcknowledgements(gxid, t)
 }
 
 func (m *qdMachine) countAcknowledgements(gxid Gxid, t *dtx) {
 	if t.awaited == 0 {
-		t.state.enter(InsertingForgetCommitted)
+		t.enter(InsertingForgetCommitted)
 		m.do.forget(gxid)
 	}
 }
 
 // forgotten says that the commit record has been deleted.
 func (m *qdMachine) forgotten(gxid Gxid) {
-	m.dtxs[gxid].state.enter(InsertedForgetCommitted)
+	m.dtxs[gxid].enter(InsertedForgetCommitted)
 	delete(m.dtxs, gxid)
 }
 
@@ -232,14 +244,14 @@ func (m *qdMachine) abort(gxid Gxid) {
 	switch t.state {
 	case Preparing:
 		state, command = NotifyingAbortSomePrepared, CommandAbortSomePrepared
-	case Prepared:
+	case Prepared, InsertedAborted:
 		state, command = NotifyingAbortPrepared, CommandAbortPrepared
 	}
-	t.state.enter(state)
+	t.enter(state)
 	m.broadcast(t.writers, command, gxid)
 	m.present.Finish(gxid)
 	if t.awaited = t.writers &^ m.linked; t.awaited != 0 && state != NotifyingAbortNoPrepared {
-		t.state.enter(RetryAbortPrepared)
+		t.enter(RetryAbortPrepared)
 	} else {
 		delete(m.dtxs, gxid)
 	}

@@ -19,7 +19,7 @@ type qeMachine struct {
 	do       qeActions
 	branches map[Gxid]*branch
 	// freeSlots is how many more branches may prepare. Recovery can take it
-	// below zero.
+	// below zero. PREPARE_EXTERNAL needs none: the QD limits those apart.
 	freeSlots int
 }
 
@@ -34,6 +34,8 @@ type qeActions interface {
 	awaitSync(gxid Gxid)
 	// reply queues an answer, if there is a link.
 	reply(gxid Gxid, r reply)
+	// judge has the QD's verdict written beside an operator's guess, by the next sync.
+	judge(gxid Gxid, commit bool)
 }
 
 type branch struct {
@@ -57,9 +59,11 @@ func newQEMachine(do qeActions, slots int) *qeMachine {
 }
 
 // restore loads a prepared record, before any link opens.
-func (m *qeMachine) restore(gxid Gxid) {
-	m.branches[gxid] = &branch{context: QEPrepared, hasSlot: true}
-	m.freeSlots--
+func (m *qeMachine) restore(gxid Gxid, external bool) {
+	m.branches[gxid] = &branch{context: QEPrepared, hasSlot: !external}
+	if !external {
+		m.freeSlots--
+	}
 }
 
 // startWrite admits a statement that writes. An error here, as in perform,
@@ -116,26 +120,22 @@ func (b *branch) idle() bool { return b.context.writes() && !b.running && b.comm
 func (m *qeMachine) perform(command DtxProtocolCommand, gxid Gxid) error {
 	b := m.branches[gxid]
 	prepared := b != nil && b.context == QEPrepared
-	switch command {
-	case CommandPrepare, CommandCommitOnePhase:
+	switch {
+	case command.forces():
 		return m.request(command, gxid, b)
-	case CommandCommitPrepared, CommandAbortPrepared:
-		if !prepared {
-			return errNotPrepared
-		}
-	}
-	switch command {
-	case CommandCommitPrepared, CommandRetryCommitPrepared, CommandRecoveryCommitPrepared:
+	case b != nil && b.context == QEHeuristic:
+		m.judge(gxid, command.commitsPrepared())
+	case !prepared && (command == CommandCommitPrepared || command == CommandAbortPrepared):
+		return errNotPrepared
+	case command.commitsPrepared():
 		if prepared {
 			m.freeSlot(b)
 			b.context = QEFinishPrepared
 			m.do.finish(gxid, true)
 		}
 		m.do.awaitSync(gxid)
-	default:
-		if b != nil && b.context != QEFinishPrepared {
-			m.doom(gxid, b)
-		}
+	case b != nil && b.context != QEFinishPrepared:
+		m.doom(gxid, b)
 	}
 	return nil
 }
@@ -234,8 +234,12 @@ func (m *qeMachine) quiet() bool {
 	return true
 }
 
+// prepared lists the branches that await a verdict.
 func (m *qeMachine) prepared() []Gxid {
-	return slices.DeleteFunc(m.gxids(), func(gxid Gxid) bool { return m.branches[gxid].context != QEPrepared })
+	return slices.DeleteFunc(m.gxids(), func(gxid Gxid) bool {
+		context := m.branches[gxid].context
+		return context != QEPrepared && context != QEHeuristic
+	})
 }
 
 func (m *qeMachine) gxids() []Gxid { return slices.Sorted(maps.Keys(m.branches)) }

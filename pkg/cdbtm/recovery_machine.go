@@ -13,6 +13,7 @@ import (
 // report is what a segment says when a link opens, once nothing of the old
 // link is running and all that it has done is durable.
 type report struct {
+	// Prepared includes those that an operator has ended: they too need a verdict.
 	Prepared []Gxid
 	// Committed are those of the unanswered one-phase commits that took effect.
 	Committed []Gxid
@@ -21,7 +22,7 @@ type report struct {
 // restore loads a commit record that has no FORGET, before any link opens.
 func (m *qdMachine) restore(gxid Gxid, writers segmentSet) {
 	t := &dtx{writers: writers, awaited: writers}
-	t.state.enter(RetryCommitPrepared)
+	t.enter(RetryCommitPrepared)
 	m.dtxs[gxid] = t
 	m.countAcknowledgements(gxid, t)
 }
@@ -35,7 +36,7 @@ func (m *qdMachine) linkDown(segment store.ContentID) {
 		case t.state == ActiveDistributed, t.state == Preparing, t.state == Prepared:
 			m.fail(gxid, t, segment)
 		case t.state == NotifyingCommitPrepared && t.awaited.has(segment):
-			t.state.enter(RetryCommitPrepared)
+			t.enter(RetryCommitPrepared)
 		}
 	}
 }
@@ -78,7 +79,7 @@ func (m *qdMachine) settle(segment store.ContentID, prepared []Gxid) {
 		switch t := m.dtxs[gxid]; {
 		case t == nil:
 			m.do.send(segment, CommandRecoveryAbortPrepared, gxid)
-		case !m.present.Finished(gxid): // its session will decide
+		case !m.present.Finished(gxid): // its session or its manager will decide
 		case t.state == RetryAbortPrepared:
 			m.do.send(segment, CommandRetryAbortPrepared, gxid)
 		case t.session == 0:
@@ -87,6 +88,30 @@ func (m *qdMachine) settle(segment store.ContentID, prepared []Gxid) {
 			m.do.send(segment, CommandRetryCommitPrepared, gxid)
 		}
 	}
+}
+
+// Decision is what the QD has to say to a branch that is prepared.
+type Decision string
+
+// The decisions.
+const (
+	DecidedCommit   Decision = "commit"
+	DecidedRollback Decision = "rollback"
+	Undecided       Decision = "undecided"        // the session is still at it
+	LeftToManager   Decision = "awaiting manager" // after PREPARE TRANSACTION
+)
+
+// decision holds, like settle, only for what a segment has just said is prepared.
+func (m *qdMachine) decision(gxid Gxid) Decision {
+	switch t := m.dtxs[gxid]; {
+	case t == nil, t.state == RetryAbortPrepared, t.state == InsertedAborted:
+		return DecidedRollback
+	case t.state == InsertedCommitted, m.present.Finished(gxid):
+		return DecidedCommit
+	case t.state == AwaitingManager:
+		return LeftToManager
+	}
+	return Undecided
 }
 
 // gxids is sorted, so that the same events always give the same actions.

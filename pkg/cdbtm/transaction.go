@@ -31,8 +31,10 @@ type Transaction struct {
 	// These are under the coordinator's mutex.
 	debug   Debug
 	refusal error
-	depth   int  // of the savepoint whose command is being sent
-	muted   bool // a fault swallows its commands
+	depth   int    // of the savepoint whose command is being sent
+	muted   bool   // a fault swallows its commands
+	gid     string // that PREPARE TRANSACTION gave
+	trace   trace
 }
 
 // NewTransaction returns the transaction state of a new session.
@@ -72,6 +74,7 @@ func (t *Transaction) Activate() Gxid {
 	defer c.mu.Unlock()
 	c.machine.begin(t.gxid, t.session)
 	c.sessions[t.gxid] = t
+	t.follow()
 	return t.gxid
 }
 

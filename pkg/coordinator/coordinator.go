@@ -45,6 +45,7 @@ func Run(ctx context.Context, config Config) error {
 	if err != nil {
 		return errors.Join(err, n.Store.Close())
 	}
+	n.Doubts = c.manager
 	n.SetView(node.SegmentConfiguration, c.fillConfiguration)
 	n.SetView(node.DistributedXacts, c.fillTransactions)
 	n.Locks = func(ctx context.Context) ([]lock.NodeStatus, error) { return c.manager.Locks(ctx, true) }

@@ -12,6 +12,7 @@ import (
 	"drupe/pkg/snapshot"
 	"drupe/pkg/sql/exec"
 	"drupe/pkg/store"
+	"drupe/pkg/twophase"
 	"drupe/pkg/xact"
 )
 
@@ -88,6 +89,19 @@ func (t *transactor) Commit(ctx context.Context, tx *xact.Tx, s *settings.Values
 }
 
 func (t *transactor) Abort(tx *xact.Tx, s *settings.Values) { t.dtx.Abort(tx, debugOf(s)) }
+
+var _ session.TwoPhase = (*transactor)(nil)
+
+func (t *transactor) Prepare(ctx context.Context, tx *xact.Tx, x twophase.External, s *settings.Values) error {
+	return t.dtx.Prepare(ctx, tx, x, debugOf(s))
+}
+
+func (t *transactor) Finish(v cdbtm.Verdict, s *settings.Values) error {
+	return t.dtx.Finish(v, debugOf(s))
+}
+
+func (t *transactor) SetTrace(on bool)    { t.dtx.SetTrace(on) }
+func (t *transactor) TakeTrace() []string { return t.dtx.TakeTrace() }
 
 var debugActions = map[settings.DtmAction]cdbtm.DebugAction{
 	settings.Delay:             cdbtm.DebugDelay,

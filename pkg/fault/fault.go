@@ -24,7 +24,7 @@ const (
 	BroadcastAbortPrepared  Point = "dtm_broadcast_abort_prepared"
 )
 
-// The points on a segment.
+// The points on a segment. Two are on the QD too, for PREPARE TRANSACTION.
 const (
 	BeforePrepare  Point = "before_xlog_xact_prepare"
 	AfterPrepare   Point = "after_xlog_xact_prepare_flushed"
@@ -35,8 +35,11 @@ const (
 
 // The points of each kind of node.
 var (
-	CoordinatorPoints = []Point{BroadcastPrepare, AfterDistributedCommit, BroadcastCommitPrepared, BeforeForget, BroadcastAbortPrepared}
-	SegmentPoints     = []Point{BeforePrepare, AfterPrepare, FinishPrepared, BeforeOnePhase, AfterOnePhase}
+	CoordinatorPoints = []Point{
+		BroadcastPrepare, AfterDistributedCommit, BroadcastCommitPrepared, BeforeForget, BroadcastAbortPrepared,
+		AfterPrepare, FinishPrepared,
+	}
+	SegmentPoints = []Point{BeforePrepare, AfterPrepare, FinishPrepared, BeforeOnePhase, AfterOnePhase}
 )
 
 // Type says what a point does when it is hit, or what to do to the point.

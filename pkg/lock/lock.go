@@ -182,6 +182,13 @@ func (m *Manager) Unlock(o *Owner, object Object) {
 	}
 }
 
+// Disown parts o from its session, which may then wait for it like for any other.
+func (m *Manager) Disown(o *Owner) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	o.Session = 0
+}
+
 // Held returns o's locks.
 func (m *Manager) Held(o *Owner) []Lock {
 	m.mu.Lock()

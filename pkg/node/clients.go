@@ -5,6 +5,7 @@ import (
 
 	"github.com/xdg-go/scram"
 
+	"drupe/pkg/cdbtm"
 	"drupe/pkg/fault"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/pgwire"
@@ -30,6 +31,7 @@ func (n *Node) NewSQLServer(r Reach) *pgwire.Server {
 		Sessions: n.sessions, Locks: n.Locks, Statistics: new(stats.Cache),
 	}
 	n.sweep = b.sweep
+	b.host.Participant, _ = n.Doubts.(*cdbtm.Participant)
 	return pgwire.NewServer(b, n.Log)
 }
 

@@ -52,6 +52,8 @@ type Node struct {
 	TLS     *tls.Config
 	// Locks lists those of this node, and on the QD those of the segments too.
 	Locks func(context.Context) ([]lock.NodeStatus, error)
+	// Doubts must be set before the node runs.
+	Doubts
 
 	tables    *table.Tables
 	vacuum    *table.Vacuum

@@ -8,7 +8,6 @@ import (
 
 	"drupe/pkg/catalog"
 	"drupe/pkg/clog"
-	"drupe/pkg/session"
 	"drupe/pkg/snapshot"
 	"drupe/pkg/sql/bind"
 	"drupe/pkg/store"
@@ -85,9 +84,9 @@ func (n *Node) addViews() {
 		of(types.Int2, "segment_id"), of(types.Int8, "memory_bytes"), of(types.Int8, "temporary_bytes")).OnSegments = true
 	add("gp_distribution_policy", n.fillPolicies,
 		of(types.Oid, "localoid"), of(types.Text, "policytype"), of(types.Int4, "numsegments"), of(types.Text, "distkey"))
-	add("pg_prepared_xacts", n.fillPrepared,
-		of(types.Xid, "transaction"), of(types.Text, "gid"), of(types.Timestamptz, "prepared"),
-		of(types.Name, "owner"), of(types.Name, "database"))
+	add("pg_prepared_xacts", n.fillPrepared, preparedColumns...)
+	addRemote("gp_in_doubt_xacts", n.fillInDoubt, inDoubtColumns)
+	add("gp_heuristic_xacts", n.fillHeuristics, heuristicColumns...)
 }
 
 // DescribeSelf adds the node's own row to gp_segment_configuration.
@@ -146,12 +145,5 @@ func (n *Node) fillPolicies(rows *vector.Batch, tx *xact.Tx) {
 		}
 		rows.AppendRow(types.IntValue(d.OID), types.TextValue(policyType),
 			types.IntValue(n.Store.Identity().Segments), types.TextValue(strings.Join(key, " ")))
-	}
-}
-
-func (n *Node) fillPrepared(rows *vector.Batch, _ *xact.Tx) {
-	for _, r := range n.Xacts.Prepared.List() {
-		rows.AppendRow(types.IntValue(r.Xid), types.TextValue(strconv.FormatUint(uint64(r.Gxid), 10)),
-			types.TimeValue(r.Prepared), types.TextValue(Superuser), types.TextValue(session.Database))
 	}
 }

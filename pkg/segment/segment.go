@@ -40,6 +40,7 @@ func Run(ctx context.Context, config Config) error {
 	if err != nil {
 		return errors.Join(err, n.Store.Close())
 	}
+	n.Doubts = participant
 	sql := n.NewSQLServer(node.Reach{
 		Dispatch: func(int32) (session.Transactor, error) {
 			return nil, pgerror.New(pgerror.CannotConnectNow,

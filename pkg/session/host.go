@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"drupe/pkg/catalog"
+	"drupe/pkg/cdbtm"
 	"drupe/pkg/fault"
 	"drupe/pkg/lock"
 	"drupe/pkg/session/settings"
@@ -25,6 +26,8 @@ type Host struct {
 	// Statistics describes the tables as the host's Transactors see them.
 	Statistics *stats.Cache
 	Inject     func(ctx context.Context, dbid int, r fault.Request) (string, error)
+
+	Participant *cdbtm.Participant // nil on the QD
 
 	Sessions *Registry
 	Locks    func(ctx context.Context) ([]lock.NodeStatus, error)

@@ -44,10 +44,8 @@ func (s *Session) vacuum(p *portal, st *bind.Vacuum) error {
 	alone, verb := s.tx.block == noBlock && !s.tx.queried, "analyze"
 	if p.tag = "ANALYZE"; st.Vacuum {
 		p.tag, verb = "VACUUM", "vacuum"
-		if s.tx.block != noBlock {
-			return pgerror.New(pgerror.ActiveSQLTransaction, "VACUUM cannot run inside a transaction block")
-		} else if !alone {
-			return pgerror.New(pgerror.ActiveSQLTransaction, "VACUUM cannot be executed within a pipeline")
+		if err := s.checkAlone(p.tag); err != nil {
+			return err
 		}
 	}
 	targets, err := s.vacuumTargets(st, verb)

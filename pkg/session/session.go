@@ -29,6 +29,7 @@ type Session struct {
 	client     Client
 	settings   *settings.Settings
 	transactor Transactor
+	twoPhase   TwoPhase // the same, or nil in utility mode
 	interrupts interrupter
 	board      board
 	idleTimer  *time.Timer   // nil until it is needed
@@ -55,6 +56,7 @@ func New(ctx context.Context, host *Host, client Client, set *settings.Settings,
 		prepared: map[string]*prepared{}, portals: map[string]*portal{}, written: stats.Writes{},
 	}
 	s.id, s.closed = set.Values().SessionID, make(chan struct{})
+	s.twoPhase, _ = t.(TwoPhase)
 	s.board.Address, s.board.Start = client.Address(), now()
 	s.rest()
 	return s
@@ -82,6 +84,7 @@ func (s *Session) Close() {
 	s.wake()
 	s.abort()
 	s.closeAllPortals()
+	s.dropTrace()
 	s.interrupts.close()
 	if s.temporary.schema != 0 {
 		s.host.Catalog.Abandon(s.temporary.schema)
@@ -112,6 +115,7 @@ func (s *Session) enterPortal(p *portal) {
 // leave ends it. An error fails the transaction, and is given its position in text.
 func (s *Session) leave(err error, text string) error {
 	s.interrupts.leave()
+	defer s.showTrace()
 	if err == nil {
 		return nil
 	}

@@ -13,6 +13,7 @@ import (
 	"drupe/pkg/sql/planner"
 	"drupe/pkg/sql/stats"
 	"drupe/pkg/table"
+	"drupe/pkg/xact"
 )
 
 // build plans a query, and adds a lease for the statistics of each table that it used.
@@ -82,6 +83,14 @@ func (s *Session) countWrites(targets []heap.StorageID, rows int64) {
 func (s *Session) recountWrites() {
 	for id, rows := range s.written {
 		s.host.Statistics.Changed(id, rows)
+	}
+}
+
+// deferWrites has the writes counted again when a transaction ends without its session.
+func (s *Session) deferWrites(tx *xact.Tx) {
+	statistics := s.host.Statistics
+	for id, rows := range s.written {
+		tx.OnEnd(func(bool) { statistics.Changed(id, rows) })
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
-	"drupe/pkg/session/settings"
 	"drupe/pkg/snapshot"
 	"drupe/pkg/sql/bind"
 	"drupe/pkg/xact"
@@ -41,6 +40,7 @@ var errFailedBlock = pgerror.New(pgerror.InFailedSQLTransaction,
 
 // admit starts a transaction for a statement, if none is open.
 func (s *Session) admit(st *statement) error {
+	s.startTrace()
 	switch {
 	case s.tx.block == failedBlock && !st.parsed.EndsTransaction():
 		return errFailedBlock
@@ -165,10 +165,9 @@ func (s *Session) control(t *bind.Transaction) (tag string, err error) {
 	case t.Name != "":
 		return t.Tag, s.controlSavepoint(t)
 	case t.Verb == bind.PrepareTransaction && s.tx.block != failedBlock:
-		if s.settings.Values().Role == settings.Utility {
-			return "", pgerror.New(pgerror.FeatureNotSupported, "PREPARE TRANSACTION is not supported in utility mode")
-		}
-		return "", pgerror.Unsupported("PREPARE TRANSACTION")
+		return s.prepareTransaction(t)
+	case t.Verb == bind.CommitPrepared, t.Verb == bind.RollbackPrepared:
+		return t.Tag, s.finishPrepared(t)
 	case s.Status() == Idle && t.Chain:
 		return "", needsBlock(t.Tag + " AND CHAIN")
 	case s.Status() == Idle:

@@ -56,6 +56,12 @@ func (s *Of[ID]) Finished(id ID) bool {
 // Start adds a running transaction, whose id is the highest so far.
 func (s *Of[ID]) Start(id ID) { s.Running, s.Xmax = append(s.Running, id), id+1 }
 
+// Resume adds a transaction that was running before a restart.
+func (s *Of[ID]) Resume(id ID) {
+	at, _ := slices.BinarySearch(s.Running, id)
+	s.Running = slices.Insert(slices.Clip(s.Running), at, id)
+}
+
 // Finish ends those of some sorted ids that are running.
 func (s *Of[ID]) Finish(ids ...ID) {
 	s.Running = slices.DeleteFunc(slices.Clone(s.Running), func(id ID) bool {

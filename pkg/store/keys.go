@@ -16,6 +16,7 @@ const (
 	History        Space = 'h' // xid, command, row id → what that write replaced
 	Sequences      Space = 'q' // storage id → position
 	Storage        Space = 's' // storage id, then pkg/heap's or pkg/index's own
+	Heuristics     Space = 'x' // gxid → what an operator decided
 )
 
 // Key returns the key of a number in the space.

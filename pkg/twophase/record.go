@@ -20,6 +20,15 @@ type Record struct {
 	Gxid     distributedlog.Gxid
 	Prepared time.Time
 	Locks    []Lock
+	External *External // nil unless a client sent PREPARE TRANSACTION
+}
+
+// External describes a transaction that an outside manager will decide. A
+// segment knows only its Gid.
+type External struct {
+	Gid             string
+	Owner, Database types.OID
+	Writers         uint64 // a bit for each segment
 }
 
 // Lock is a lock that a prepared transaction holds, in pkg/lock's numbers.
@@ -46,6 +55,10 @@ func (r Record) encode() []byte {
 	for _, xid := range r.Subxids {
 		b = binary.AppendUvarint(b, uint64(xid))
 	}
+	if x := r.External; x != nil {
+		b = binary.AppendUvarint(vector.AppendBytes(b, x.Gid), uint64(x.Owner))
+		b = binary.AppendUvarint(binary.AppendUvarint(b, uint64(x.Database)), x.Writers)
+	}
 	binary.LittleEndian.PutUint32(b, crc32.Checksum(b[4:], castagnoli))
 	return b
 }
@@ -61,6 +74,9 @@ func decode(b []byte) (Record, error) {
 	}
 	for range d.Count() {
 		r.Subxids = append(r.Subxids, clog.Xid(d.Uint()))
+	}
+	if d.Len() > 0 {
+		r.External = &External{Gid: string(d.Bytes()), Owner: types.OID(d.Uint()), Database: types.OID(d.Uint()), Writers: d.Uint()}
 	}
 	return r, d.Err()
 }

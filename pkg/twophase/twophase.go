@@ -6,7 +6,7 @@
 //
 // A file can outlive its transaction, because no write covers both it and the
 // store. If the transaction committed, CLOG says so and recovery removes the
-// file. If it aborted, it comes back prepared and the QD aborts it again.
+// file. If it aborted, it comes back prepared and is aborted again.
 package twophase
 
 import (
@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 
@@ -46,6 +47,15 @@ type Table struct {
 // Open recovers the transactions that are prepared and that commits does not
 // show committed, and gives each its file.
 func Open(s *store.Store, commits *clog.Log) (*Table, error) {
+	t, err := Load(s, commits)
+	if err == nil {
+		t.Checkpoint()
+	}
+	return t, err
+}
+
+// Load is Open without a write to the store.
+func Load(s *store.Store, commits *clog.Log) (*Table, error) {
 	fs, nodeDir := s.Dir()
 	t := &Table{
 		store: s, fs: fs, dir: fs.PathJoin(nodeDir, dirName),
@@ -68,7 +78,6 @@ func Open(s *store.Store, commits *clog.Log) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.Checkpoint()
 	return t, nil
 }
 
@@ -121,6 +130,18 @@ func (t *Table) List() []Record {
 	return slices.SortedFunc(maps.Values(t.records), func(a, b Record) int { return cmp.Compare(a.Xid, b.Xid) })
 }
 
+// Oldest returns how many transactions are prepared, and since when the oldest is.
+func (t *Table) Oldest() (count int, since time.Time) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, r := range t.records {
+		if since.IsZero() || r.Prepared.Before(since) {
+			since = r.Prepared
+		}
+	}
+	return len(t.records), since
+}
+
 // Finish takes a transaction off the list. It does no I/O; Erase comes later.
 func (t *Table) Finish(xid clog.Xid) {
 	t.mu.Lock()
@@ -131,12 +152,12 @@ func (t *Table) Finish(xid clog.Xid) {
 // Erase forces a batch that holds the outcomes of finished transactions, and
 // removes their records with it and their files after it.
 func (t *Table) Erase(b store.Batch, xids []clog.Xid) {
-	t.filesMu.Lock()
-	defer t.filesMu.Unlock()
 	for _, xid := range xids {
 		b.Delete(store.Prepared.Key(uint64(xid)))
 	}
 	t.store.Commit(b, store.Forced)
+	t.filesMu.Lock()
+	defer t.filesMu.Unlock()
 	for _, xid := range xids {
 		if t.files[xid] {
 			t.store.Must(t.fs.Remove(t.path(xid)))

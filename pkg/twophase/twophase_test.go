@@ -14,7 +14,7 @@ import (
 
 var (
 	first  = Record{Xid: 0x1A, Gxid: 7, Prepared: time.UnixMicro(1_700_000_000_000_001), Subxids: []clog.Xid{0x1C}, Locks: []Lock{{Table: 16384, Mode: 3}, {Kind: 2, ID: 1 << 40, Mode: 8}}}
-	second = Record{Xid: 0x1B, Gxid: 6, Prepared: time.UnixMicro(1_700_000_000_000_002)}
+	second = Record{Xid: 0x1B, Gxid: 6, Prepared: time.UnixMicro(1_700_000_000_000_002), External: &External{Gid: "order 17", Owner: 10, Database: 5, Writers: 0b101}}
 )
 
 const firstFile, secondFile = "000000000000001A", "000000000000001B"

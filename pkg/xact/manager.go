@@ -78,7 +78,7 @@ func Open(s *store.Store) (*Manager, error) {
 }
 
 func (m *Manager) restore(r twophase.Record) {
-	tx := &Tx{m: m, Gxid: r.Gxid, xids: append([]snapshot.Xid{r.Xid}, r.Subxids...), prepared: true}
+	tx := &Tx{m: m, Gxid: r.Gxid, External: r.External, xids: append([]snapshot.Xid{r.Xid}, r.Subxids...), prepared: true}
 	for _, xid := range tx.xids {
 		m.running[xid] = writer{tx: tx}
 	}

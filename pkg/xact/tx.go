@@ -19,6 +19,8 @@ type Tx struct {
 	Gxid snapshot.Gxid
 	// LockTimeout bounds each wait for a lock, unless it is zero.
 	LockTimeout time.Duration
+	// External is set before Prepare, if an outside manager will decide.
+	External *twophase.External
 
 	m *Manager
 	// xids are those that are not rolled back, in order: one for each stretch
@@ -72,16 +74,31 @@ func (tx *Tx) Stamp(command snapshot.CommandID) snapshot.Stamp {
 func (tx *Tx) OnEnd(f func(committed bool)) { tx.onEnd = append(tx.onEnd, f) }
 
 // Prepare forces the promise to commit.
-func (tx *Tx) Prepare() {
+func (tx *Tx) Prepare() twophase.Record {
 	if len(tx.xids) == 0 {
 		tx.Stamp(0)
 	}
-	r := twophase.Record{Xid: tx.xids[0], Subxids: tx.xids[1:], Gxid: tx.Gxid, Prepared: time.Now()}
+	r := twophase.Record{Xid: tx.xids[0], Subxids: tx.xids[1:], Gxid: tx.Gxid, Prepared: time.Now(), External: tx.External}
+	if tx.External != nil {
+		tx.m.Locks.Disown(&tx.locks)
+	}
 	for _, l := range tx.Locks() {
 		r.Locks = append(r.Locks, twophase.Lock{Kind: uint8(l.Object.Kind), Table: l.Object.Table, ID: l.Object.ID, Mode: uint8(l.Mode)})
 	}
 	tx.m.Prepared.Prepare(r)
 	tx.prepared = true
+	return r
+}
+
+// ForceVerdict makes the outcome of a prepared transaction durable, together
+// with what b holds already. Commit or Abort must follow.
+func (tx *Tx) ForceVerdict(b store.Batch, commit bool) {
+	if commit {
+		tx.record(b)
+	}
+	tx.m.Prepared.Finish(tx.xids[0])
+	tx.m.Prepared.Erase(b, tx.xids[:1])
+	tx.prepared = false
 }
 
 // ForceCommit makes the commit durable, together with what b holds already.

@@ -71,6 +71,8 @@ type Run struct {
 	reads        atomic.Int64
 	// These count the transactions that lost to another.
 	conflicts, deadlocks atomic.Int64
+	// These count those that went through PREPARE TRANSACTION, and of them those that outlived a QD.
+	managed, recovered atomic.Int64
 }
 
 // Start waits for the cluster, and sets the clients going until Finish or the
@@ -111,9 +113,9 @@ func (r *Run) newSession(number int) *session {
 func (r *Run) repeat(s *session, do step) {
 	defer s.close()
 	for r.ctx.Err() == nil && !r.stopping.Load() {
-		r.turn.RLock()
+		s.takeTurn()
 		err := s.do(do)
-		r.turn.RUnlock()
+		s.endTurn()
 		switch {
 		case err == nil:
 			s.pause(maxPause)
@@ -123,6 +125,16 @@ func (r *Run) repeat(s *session, do step) {
 			r.fail(err)
 		}
 	}
+}
+
+func (s *session) takeTurn() {
+	s.run.turn.RLock()
+	s.hasTurn = true
+}
+
+func (s *session) endTurn() {
+	s.hasTurn = false
+	s.run.turn.RUnlock()
 }
 
 func (s *session) pause(limit time.Duration) { time.Sleep(time.Duration(s.Int64N(int64(limit)))) }
@@ -231,6 +243,7 @@ func (r *Run) String() string {
 	for o := range outcomes {
 		counts = append(counts, fmt.Sprintf("%d %s", r.transactions[o].Load(), o))
 	}
-	return fmt.Sprintf("transactions: %s\nof the aborted: %d with 40001, %d with 40P01\nreads checked: %d",
-		strings.Join(counts, ", "), r.conflicts.Load(), r.deadlocks.Load(), r.reads.Load())
+	return fmt.Sprintf("transactions: %s\nof the aborted: %d with 40001, %d with 40P01\n"+
+		"prepared for a manager: %d, of which %d met a crash of the coordinator\nreads checked: %d",
+		strings.Join(counts, ", "), r.conflicts.Load(), r.deadlocks.Load(), r.managed.Load(), r.recovered.Load(), r.reads.Load())
 }

@@ -37,7 +37,8 @@ func (o outcome) String() string {
 // session is one client's connections, which it opens again when they die.
 type session struct {
 	*rand.Rand
-	run *Run
+	run     *Run
+	hasTurn bool
 	// ctx bounds the current step.
 	ctx   context.Context
 	conns map[store.ContentID]*pgx.Conn
@@ -129,6 +130,9 @@ func (s *session) block(commit bool, statements ...func() error) (outcome, error
 		if err == nil {
 			err = statement()
 		}
+	}
+	if err == nil && s.IntN(4) == 0 {
+		return s.manage(commit)
 	}
 	if err == nil && commit {
 		return s.autocommit(s.statement("COMMIT"))

@@ -15,9 +15,9 @@ const (
 	lockPatience = 200 * time.Millisecond
 )
 
-// lockDir holds the directory until the file is closed or the process dies, and
+// LockDir holds the directory until the file is closed or the process dies, and
 // leaves the process's id in it.
-func lockDir(dir string) (*os.File, error) {
+func LockDir(dir string) (*os.File, error) {
 	f, err := os.OpenFile(filepath.Join(dir, lockFile), os.O_RDWR|os.O_CREATE, 0o600)
 	if errors.Is(err, os.ErrNotExist) {
 		return nil, fmt.Errorf("the data directory %s does not exist", dir)

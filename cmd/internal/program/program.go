@@ -90,7 +90,7 @@ func RunNode(flags *pflag.FlagSet, args []string, run func(node.Config) error) e
 	if err != nil {
 		return err
 	}
-	lock, err := lockDir(config.Dir)
+	lock, err := LockDir(config.Dir)
 	if err != nil {
 		return err
 	}

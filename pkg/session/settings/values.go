@@ -24,6 +24,8 @@ type Values struct {
 	DebugDtm    DebugDtm
 	WorkBytes   int
 
+	DebugPrintFullDtm bool
+
 	// These are zero for no limit.
 	StatementTimeout         time.Duration
 	LockTimeout              time.Duration

@@ -144,7 +144,6 @@ func TestUnsupported(t *testing.T) {
 		"create table n (a int unique, b int unique)":                       "a unique key that does not contain the distribution key",
 		"create table n (a int unique) distributed randomly":                "a unique key on a randomly distributed table",
 		"alter table t alter a set statistics 5":                            "the ALTER TABLE action SET STATISTICS",
-		"^commit prepared 'x'":                                              "COMMIT PREPARED",
 		"set transaction snapshot 'x'":                                      "SET TRANSACTION SNAPSHOT",
 	} {
 		got, _, _ := strings.Cut(answer(c.bind(t, strings.Replace(marked, "^", "", 1), nil)), " | ")

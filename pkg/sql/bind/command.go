@@ -9,6 +9,7 @@ type Transaction struct {
 	Modes []Assignment // of BEGIN: transaction_isolation and the like
 	Chain bool
 	Name  string // of a savepoint
+	Gid   string // of a prepared transaction
 }
 
 // TransactionVerb says what a Transaction does.
@@ -20,6 +21,8 @@ const (
 	Commit
 	Rollback
 	PrepareTransaction
+	CommitPrepared
+	RollbackPrepared
 	Savepoint
 	Release
 	RollbackTo
@@ -58,7 +61,7 @@ func (*Vacuum) statement()      {}
 func (b *binder) command(tree *pg.Node) (Statement, error) {
 	switch n := tree.Node.(type) {
 	case *pg.Node_TransactionStmt:
-		return b.transaction(n.TransactionStmt)
+		return transaction(n.TransactionStmt), nil
 	case *pg.Node_VariableSetStmt:
 		return b.set(n.VariableSetStmt)
 	case *pg.Node_VariableShowStmt:

@@ -19,19 +19,18 @@ var transactions = map[pg.TransactionStmtKind]Transaction{
 	pg.TransactionStmtKind_TRANS_STMT_ROLLBACK: {Verb: Rollback, Tag: "ROLLBACK"},
 	pg.TransactionStmtKind_TRANS_STMT_PREPARE:  {Verb: PrepareTransaction, Tag: "PREPARE TRANSACTION"},
 
+	pg.TransactionStmtKind_TRANS_STMT_COMMIT_PREPARED:   {Verb: CommitPrepared, Tag: "COMMIT PREPARED"},
+	pg.TransactionStmtKind_TRANS_STMT_ROLLBACK_PREPARED: {Verb: RollbackPrepared, Tag: "ROLLBACK PREPARED"},
+
 	pg.TransactionStmtKind_TRANS_STMT_SAVEPOINT:   {Verb: Savepoint, Tag: "SAVEPOINT"},
 	pg.TransactionStmtKind_TRANS_STMT_RELEASE:     {Verb: Release, Tag: "RELEASE"},
 	pg.TransactionStmtKind_TRANS_STMT_ROLLBACK_TO: {Verb: RollbackTo, Tag: "ROLLBACK"},
 }
 
-func (b *binder) transaction(n *pg.TransactionStmt) (*Transaction, error) {
-	t, ok := transactions[n.Kind]
-	if !ok {
-		name := strings.ReplaceAll(strings.TrimPrefix(n.Kind.String(), "TRANS_STMT_"), "_", " ")
-		return nil, pgerror.Unsupported("%s", name).At(b.parsed.Command().Offset)
-	}
-	t.Modes, t.Chain, t.Name = transactionModes("", n.Options), n.Chain, n.SavepointName
-	return &t, nil
+func transaction(n *pg.TransactionStmt) *Transaction {
+	t := transactions[n.Kind]
+	t.Modes, t.Chain, t.Name, t.Gid = transactionModes("", n.Options), n.Chain, n.SavepointName, n.Gid
+	return &t
 }
 
 // transactionModes returns the settings that modes such as READ ONLY stand for.

@@ -112,6 +112,8 @@ type Session interface {
 	RelationName(oid types.OID) string
 	// Schemas returns those that are searched, with or without the implicit ones.
 	Schemas(implicit bool) []string
+	// Heuristic acts on a branch of the segment that the session is on.
+	Heuristic(ctx context.Context, action HeuristicAction, gid string) error
 	// InjectFault arms, fires or clears a fault point on the node with the
 	// dbid, for that many hits (negative: until it is reset).
 	InjectFault(ctx context.Context, point, action string, hits, dbid int) (string, error)
