@@ -25,10 +25,13 @@ import (
 var interpreters = map[string][]string{
 	".py":   {"/usr/bin/python3", "-B"},
 	".js":   {"node"},
-	".java": {"java", "-XX:TieredStopAtLevel=1", "-Duser.timezone=UTC", "-Dfile.encoding=UTF-8", "-cp", "/usr/share/java/postgresql.jar"},
+	".java": {"java", "-XX:TieredStopAtLevel=1", "-Duser.timezone=UTC", "-Dfile.encoding=UTF-8", "-cp", classPath},
 	".go":   {"go", "run"},
 	".sh":   {"bash", "-eu"},
 }
+
+const classPath = "/usr/share/java/postgresql.jar:/usr/share/java/mariadb-java-client.jar:/usr/share/java/btm.jar:" +
+	"/usr/share/java/geronimo-jta-1.2-spec.jar:/usr/share/java/slf4j-api.jar:/usr/share/java/slf4j-simple.jar"
 
 const programLimit = 3 * time.Minute
 
@@ -79,8 +82,8 @@ func newPostgres(t *testing.T) *pgx.ConnConfig {
 	return s.Config
 }
 
-// run runs a source file, and returns what it printed.
-func run(t *testing.T, server *pgx.ConnConfig, path string) string {
+// command prepares to run a source file.
+func command(t *testing.T, server *pgx.ConnConfig, path string, args ...string) *exec.Cmd {
 	t.Helper()
 	interpreter := interpreters[filepath.Ext(path)]
 	if interpreter == nil {
@@ -89,11 +92,18 @@ func run(t *testing.T, server *pgx.ConnConfig, path string) string {
 	modules, err := filepath.Abs("testdata/node_modules")
 	must(t, err)
 	ctx, cancel := context.WithTimeout(t.Context(), programLimit)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, interpreter[0], slices.Concat(interpreter[1:], []string{path})...)
+	t.Cleanup(cancel)
+	cmd := exec.CommandContext(ctx, interpreter[0], slices.Concat(interpreter[1:], []string{path}, args)...)
 	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "PG") }),
 		"PGHOST="+server.Host, "PGPORT="+strconv.Itoa(int(server.Port)), "PGUSER="+server.User, "PGPASSWORD="+server.Password,
 		"PGDATABASE="+server.Database, "NODE_PATH="+modules, "TZ=UTC", "LC_ALL=C.UTF-8")
+	return cmd
+}
+
+// run runs a source file, and returns what it printed.
+func run(t *testing.T, server *pgx.ConnConfig, path string) string {
+	t.Helper()
+	cmd := command(t, server, path)
 	var complaints bytes.Buffer
 	cmd.Stderr = &complaints
 	out, err := cmd.Output()
