@@ -6,9 +6,12 @@ package catalog
 // no later session can take such a schema for its own.
 
 import (
+	"cmp"
 	"slices"
 
+	"drupe/pkg/lock"
 	"drupe/pkg/types"
+	"drupe/pkg/xact"
 )
 
 // ClaimTemporary returns the OID for a session's temporary schema.
@@ -16,6 +19,15 @@ func (c *Catalog) ClaimTemporary() types.OID {
 	oid := c.NewOID()
 	c.claims.Store(oid, true)
 	return oid
+}
+
+// Holds reports whether tx has changed or locked a schema, or anything in it.
+func (c *Catalog) Holds(tx *xact.Tx, schema types.OID) bool {
+	within := func(o *Object) bool { return o != nil && (o.OID == schema || o.Parent == schema) }
+	return c.Get(tx, schema) != c.Get(nil, schema) || slices.ContainsFunc(tx.Locks(), func(l lock.Lock) bool {
+		oid := cmp.Or(l.Object.Table, types.OID(l.Object.ID))
+		return within(c.Get(tx, oid)) || within(c.Get(nil, oid))
+	})
 }
 
 // Abandon gives up a claim.

@@ -101,8 +101,8 @@ func (n *Node) describeLocks(tx *xact.Tx, locks []cdbtm.LockCount) string {
 	parts := make([]string, len(locks))
 	for i, l := range locks {
 		what := lock.Object{Kind: l.Kind, Table: l.Table}.String()
-		if name := n.relationName(tx, l.Table); name != "" {
-			what = name
+		if o := n.Catalog.Get(tx, l.Table); o != nil {
+			what = o.Name
 		} else if l.Kind == lock.RowKind {
 			what = lock.Table(l.Table).String()
 		}
@@ -111,13 +111,6 @@ func (n *Node) describeLocks(tx *xact.Tx, locks []cdbtm.LockCount) string {
 		}
 	}
 	return strings.Join(parts, ", ")
-}
-
-func (n *Node) relationName(tx *xact.Tx, oid types.OID) string {
-	if r := n.Catalog.FindOID(tx, oid); r.OID() != 0 {
-		return r.Names()[0]
-	}
-	return ""
 }
 
 func (n *Node) fillHeuristics(rows *vector.Batch, _ *xact.Tx) {

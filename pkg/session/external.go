@@ -5,6 +5,7 @@ package session
 import (
 	"context"
 
+	"drupe/pkg/catalog"
 	"drupe/pkg/cdbtm"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/session/settings"
@@ -46,11 +47,14 @@ func (s *Session) handOver(gid string) error {
 			return pgerror.New(pgerror.FeatureNotSupported, "cannot PREPARE a transaction that has created a cursor WITH HOLD")
 		}
 	}
+	if s.usedTemporary() {
+		return pgerror.New(pgerror.FeatureNotSupported, "cannot PREPARE a transaction that has operated on temporary objects")
+	}
 	s.closePortals()
 	local := s.tx.local
 	s.tx.local = nil
 	s.deferWrites(local)
-	return s.twoPhase.Prepare(s.interrupts.ctx, local, twophase.External{Gid: gid, Owner: 10, Database: 5}, s.settings.Values())
+	return s.twoPhase.Prepare(s.interrupts.ctx, local, twophase.External{Gid: gid, Owner: 10, Database: catalog.FirstDatabase}, s.settings.Values())
 }
 
 func (s *Session) finishPrepared(t *bind.Transaction) error {

@@ -37,6 +37,11 @@ func (s *Session) checkWrites(p *planned, command string) error {
 	return s.checkWritable(command)
 }
 
+// usedTemporary reports whether the transaction has a hold on the temporary schema.
+func (s *Session) usedTemporary() bool {
+	return s.tx.endsTables || s.temporary.schema != 0 && s.host.Catalog.Holds(s.tx.local, s.temporary.schema)
+}
+
 func (s *Session) endTables() error {
 	if !s.tx.endsTables {
 		return nil

@@ -14,6 +14,8 @@ INSERT INTO altered SELECT generate_series(1, 12);
 1: TRUNCATE altered;
 1: ALTER TABLE altered ADD COLUMN b int DEFAULT 7;
 1: INSERT INTO altered VALUES (1), (2), (5);
+1: CREATE SCHEMA shop;
+1: CREATE VIEW shop.recent AS SELECT * FROM created WHERE a > 10;
 1: PREPARE TRANSACTION 'yes';
 -- This one holds no ACCESS EXCLUSIVE lock on the coordinator.
 1: BEGIN;
@@ -43,6 +45,8 @@ INSERT INTO altered SELECT generate_series(1, 12);
 !kill seg1
 !start
 1: SELECT count(*), count(DISTINCT id) FROM created;
+1: SELECT count(*) FROM shop.recent;
 1: SELECT * FROM never;
+1: DROP SCHEMA shop CASCADE;
 1: DROP TABLE dropped, altered, created;
 1: DROP SEQUENCE counter;

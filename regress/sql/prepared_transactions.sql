@@ -84,4 +84,25 @@ INSERT INTO t VALUES (40) \; PREPARE TRANSACTION 'implicit';
 SELECT gid FROM pg_prepared_xacts;
 COMMIT PREPARED 'implicit';
 SELECT * FROM t ORDER BY a;
+
+-- Temporary objects go with the session, so no prepared transaction may have a part in them.
+BEGIN;
+CREATE TEMP TABLE scratch (a int);
+PREPARE TRANSACTION 'first use';
+CREATE TEMP TABLE scratch (a int);
+BEGIN;
+CREATE TEMP SEQUENCE counter;
+PREPARE TRANSACTION 'create';
+BEGIN;
+CREATE TYPE pg_temp.mood AS ENUM ('fine');
+PREPARE TRANSACTION 'create a type';
+BEGIN;
+SELECT * FROM scratch;
+PREPARE TRANSACTION 'read';
+BEGIN;
+DROP TABLE scratch;
+PREPARE TRANSACTION 'drop';
+BEGIN;
 DROP TABLE t;
+PREPARE TRANSACTION 'no part';
+COMMIT PREPARED 'no part';
