@@ -99,5 +99,9 @@ func (w *windows) frame(mode string, offsets ...string) string {
 		return bounds[i]
 	}
 	exclude := []string{"", " EXCLUDE CURRENT ROW", " EXCLUDE GROUP", " EXCLUDE TIES"}[w.weighted(76, 8, 8, 8)]
+	// PostgreSQL's first_value and its kin give the current row for an excluded tie, even if the frame lacks it.
+	if current := len(bounds) / 2; exclude == " EXCLUDE TIES" && (start > current || end < current) {
+		exclude = ""
+	}
 	return fmt.Sprintf(" %s BETWEEN %s AND %s%s", mode, bound(start), bound(end), exclude)
 }

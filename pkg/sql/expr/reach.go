@@ -97,7 +97,7 @@ func (r *Reach) anchorInterval(key types.Value) (err error) {
 			return err
 		}
 	}
-	var zone *time.Location
+	zone := time.UTC
 	switch r.Key {
 	case types.Interval:
 		by, err = types.DurationOf(key).Add(by)
