@@ -77,7 +77,11 @@ func (g *generator) group(input scope, keyCount int) (sql string, s scope, disti
 		s.columns = append(s.columns, c)
 	}
 	keys, first, last := list(s.columns, column.ref), s.columns[0].sql, s.columns[len(s.columns)-1].sql
-	if !g.chance(20) {
+	// In grouping sets, PostgreSQL mistakes one key for another if a subquery gives one column as both.
+	mayBeTwins := slices.ContainsFunc(s.columns, func(c column) bool {
+		return len(where(s.columns, func(other column) bool { return other.kind == c.kind })) > 1
+	})
+	if !g.chance(30) || mayBeTwins {
 		return " GROUP BY " + keys, s, true
 	}
 	s.rows = (s.rows + 1) << len(s.columns)

@@ -153,6 +153,12 @@ func (s *scope) hintAtCTE(err error, n *pg.RangeVar) error {
 }
 
 func (s *scope) fromCTE(c *cte, offset int32) (it item, err error) {
+	// An aggregate that reads c cannot belong to a query outside of c's.
+	for at := s; at != nil && c.dependsOn != nil; at = at.outer {
+		if at.outer == c.scope {
+			at.uses++
+		}
+	}
 	name := c.definition.Ctename
 	var columns []logical.Column
 	if c.progress != nil {

@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"cmp"
 	"slices"
 
 	"drupe/pkg/sql/expr"
@@ -42,9 +43,9 @@ func (f *forecast) set(params []int, values []*expr.Expr) {
 }
 
 // hidden reports whether only a run can tell the value of e.
-func (f *forecast) hidden(e *expr.Expr) (hidden bool) {
-	expr.Walk(e, func(e *expr.Expr) { hidden = hidden || e.Op == expr.Param && f.unknown[e.Index] })
-	return hidden || expr.VolatilityOf(e) == expr.Volatile
+func (f *forecast) hidden(e *expr.Expr) bool {
+	e = cmp.Or(expr.AsElements(e), e)
+	return expr.IsVolatile(e) || expr.Contains(e, func(e *expr.Expr) bool { return e.Op == expr.Param && f.unknown[e.Index] })
 }
 
 func (f *forecast) senders(n *plan.Dispatch) int {
@@ -55,7 +56,9 @@ func (f *forecast) senders(n *plan.Dispatch) int {
 	}
 	keys := 1 // each may be on a segment of its own
 	for _, values := range n.Pin.Values {
-		if !n.Single {
+		if slices.ContainsFunc(values, func(e *expr.Expr) bool { return expr.AsElements(e) != nil }) {
+			return n.Segments
+		} else if !n.Single {
 			keys = min(keys*max(1, len(values)), n.Segments)
 		}
 	}

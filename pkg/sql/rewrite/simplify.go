@@ -17,7 +17,7 @@ func Simplify(rel logical.Relation) logical.Relation {
 		*input = Simplify(*input)
 	}
 	for _, e := range parts.Exprs {
-		*e = expr.Fold(*e)
+		*e = expr.Uncast(expr.Fold(*e))
 	}
 	switch n := rel.(type) {
 	case *logical.Filter:
@@ -115,6 +115,7 @@ func restrict(rel logical.Relation, conditions []*expr.Expr) logical.Relation {
 		through(&n.Input, avoids(logical.Outputs(n).Without(logical.SetOf(n.PartitionBy...))), nil)
 	case *logical.Aggregate:
 		if len(n.GroupBy) > 0 {
+			n.Input = restrict(n.Input, contributing(n, conditions))
 			through(&n.Input, avoids(logical.SetOf(n.Columns...)), nil)
 		}
 	case *logical.Union:
@@ -125,6 +126,25 @@ func restrict(rel logical.Relation, conditions []*expr.Expr) logical.Relation {
 		}
 	}
 	return logical.Where(rel, conditions...)
+}
+
+// contributing returns a condition that all rows meet which matter to an aggregate's
+// groups that pass some conditions, if there is one: a FILTER that all calls have, when
+// a group without such a row would not pass. It can make an outer join an inner one.
+func contributing(a *logical.Aggregate, conditions []*expr.Expr) []*expr.Expr {
+	var nulls logical.Set
+	for i, c := range a.Calls {
+		if c.Filter == nil || expr.IsVolatile(c.Filter) || !expr.Equal(c.Filter, a.Calls[0].Filter) {
+			return nil
+		}
+		if c.OfNothing().Null {
+			nulls.Add(a.Columns[i].Var)
+		}
+	}
+	if !rejectsNulls(expr.Conjunction(conditions...), nulls) {
+		return nil
+	}
+	return conjuncts(a.Calls[0].Filter)
 }
 
 func avoids(vars logical.Set) func(*expr.Expr) bool {

@@ -1,0 +1,25 @@
+-- Rows move only if they must, and then the fewest.
+CREATE TABLE facts (id int PRIMARY KEY, item int, shop int, day date) DISTRIBUTED BY (id);
+CREATE TABLE details (id bigint, item int) DISTRIBUTED BY (id);
+CREATE TABLE items (item int PRIMARY KEY, kind int) DISTRIBUTED BY (item);
+CREATE TABLE shops (shop int, city text) DISTRIBUTED BY (city);
+CREATE TABLE cities (city text, size int) DISTRIBUTED REPLICATED;
+INSERT INTO facts SELECT g, g % 20000, g % 10, date '2024-01-01' + g % 100 FROM generate_series(1, 40000) g;
+INSERT INTO details SELECT g, g FROM generate_series(1, 30000) g;
+INSERT INTO items SELECT g, g % 5 FROM generate_series(0, 19999) g;
+INSERT INTO shops SELECT g, 'city ' || g FROM generate_series(0, 9) g;
+INSERT INTO cities SELECT 'city ' || g, g FROM generate_series(0, 4) g;
+EXPLAIN (COSTS OFF) SELECT count(*) FROM facts JOIN details USING (id);
+EXPLAIN (COSTS OFF) SELECT count(*) FROM facts JOIN items USING (item);
+EXPLAIN (COSTS OFF) SELECT count(*) FROM facts JOIN details USING (item);
+EXPLAIN (COSTS OFF) SELECT size, count(*) FROM facts, cities, shops WHERE facts.shop = shops.shop AND shops.city = cities.city GROUP BY 1;
+EXPLAIN (COSTS OFF) SELECT * FROM facts JOIN details USING (id) WHERE id = 7;
+EXPLAIN (COSTS OFF) SELECT day FROM facts WHERE id IN (SELECT shop FROM shops);
+EXPLAIN (COSTS OFF) SELECT * FROM facts WHERE id = ANY ('{1,2}'::int[]) AND day < date '2024-01-01' + interval '1 month';
+EXPLAIN (COSTS OFF) SELECT item FROM items i WHERE kind > (SELECT avg(shop) FROM facts WHERE item = i.item);
+EXPLAIN (COSTS OFF) SELECT item, count(*) FROM facts GROUP BY 1 ORDER BY 2 DESC LIMIT 3;
+EXPLAIN (COSTS OFF) SELECT count(DISTINCT item) FROM facts;
+EXPLAIN (COSTS OFF) SELECT rank() OVER (PARTITION BY shop ORDER BY day) FROM facts;
+EXPLAIN (COSTS OFF) INSERT INTO details SELECT id, item FROM facts;
+EXPLAIN (COSTS OFF) UPDATE facts f SET item = d.item FROM details d WHERE d.id = f.id;
+EXPLAIN (COSTS OFF) DELETE FROM facts USING shops WHERE facts.shop = shops.shop AND city = 'city 1';
