@@ -54,6 +54,11 @@ var cases = append([]benchCase{
 	{name: "fetch 1M rows, text", measure: fetchMillion(0), goal: 1},
 	{name: "fetch 1M rows, binary", measure: fetchMillion(1), goal: 1},
 
+	{name: "pipeline: 1,000 inserts", measure: pipeline("INSERT INTO piped VALUES ($1, $2, $3)", 0), goal: 1},
+	{name: "pipeline: 1,000 updates", measure: pipeline("UPDATE piped SET amount = $2, note = $3 WHERE id = $1", 20_000)},
+	{name: "connect", measure: connecting},
+	{name: "psql's \\d, 500 tables", measure: describe},
+
 	{name: "query: filtered sum", goal: 6, measure: query(
 		"SELECT sum(amount) FROM sales WHERE day >= '2022-01-01' AND region < 50")},
 	{name: "query: 100 groups", goal: 6, measure: query(

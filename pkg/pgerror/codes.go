@@ -3,6 +3,9 @@ package pgerror
 // Code is a SQLSTATE.
 type Code string
 
+// BlamesData reports whether c is a data exception or a violated constraint.
+func (c Code) BlamesData() bool { return c[:2] == "22" || c[:2] == "23" }
+
 // PostgreSQL's codes, in order. SegmentUnavailable and FaultInjected are
 // Cloudberry's.
 const (

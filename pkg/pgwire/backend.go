@@ -4,6 +4,7 @@ package pgwire
 
 import (
 	"context"
+	"iter"
 
 	"github.com/xdg-go/scram"
 
@@ -47,6 +48,9 @@ type Session interface {
 	// next message is a Sync. That promises nothing for COPY FROM STDIN, during
 	// which a Sync is ignored.
 	Execute(portal string, maxRows int, last bool) (suspended bool, err error)
+	// ExecuteEach may do a Bind and an Execute for each of the first so many lists
+	// of parameters, if the statement returns no rows. They all get one tag.
+	ExecuteEach(statement string, lists iter.Seq2[[]session.Format, [][]byte]) (done int, tag string, err error)
 	CloseStatement(name string)
 	ClosePortal(name string)
 	// Sync ends an implicit transaction.

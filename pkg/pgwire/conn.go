@@ -52,6 +52,8 @@ type conn struct {
 	session Session
 	// skipping is set from an error in the extended protocol until Sync.
 	skipping bool
+	calls    []call // room for a batch
+	declined int    // the Binds to come that are run singly
 	copying  *copyReader
 	watch    hangUpWatch
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"iter"
 	"net"
 	"sync"
 	"sync/atomic"
@@ -127,6 +128,10 @@ func (s *fake) Close()                 { s.fixture.openSessions.Add(-1) }
 func (s *fake) Sync() error            { return nil }
 func (s *fake) Fail()                  { s.status = session.InFailedBlock }
 func (s *fake) ClosePortal(string)     {}
+
+func (s *fake) ExecuteEach(string, iter.Seq2[[]session.Format, [][]byte]) (int, string, error) {
+	return 0, "", nil
+}
 
 func (s *fake) CloseStatement(name string) { delete(s.statements, name) }
 

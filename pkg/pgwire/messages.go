@@ -74,6 +74,11 @@ func (c *conn) ready() {
 
 // handle decodes the buffered message and acts on it.
 func (c *conn) handle() error {
+	if c.in.buffered()[0] == 'B' {
+		if dealt, err := c.runBatch(); dealt {
+			return err
+		}
+	}
 	msg, err := decode(c.decoder.Receive)
 	if err == nil {
 		err = check(msg)
@@ -108,6 +113,7 @@ func (c *conn) handle() error {
 		}
 		return c.confirm(nil, &pgproto3.CloseComplete{})
 	case *pgproto3.Sync:
+		c.declined = 0
 		return c.session.Sync()
 	case *pgproto3.Flush:
 		c.flush()

@@ -39,7 +39,7 @@ func (s *Session) prepare(name, text string, oids []types.OID) error {
 	if len(statements) > 1 {
 		return pgerror.New(pgerror.SyntaxError, "cannot insert multiple commands into a prepared statement")
 	}
-	p := &prepared{text: text, params: declared, created: s.received}
+	p := &prepared{name: name, text: text, params: declared, created: s.received}
 	if len(statements) == 1 {
 		s.interrupts.limit(s.settings.Values().StatementTimeout)
 		p.statement = statements[0]
@@ -101,28 +101,40 @@ func (s *Session) bind(name, statement string, formats []Format, params [][]byte
 	switch {
 	case s.portals[name] != nil:
 		return duplicateCursor(name)
-	case len(formats) > 1 && len(formats) != len(params):
-		return pgerror.New(pgerror.ProtocolViolation, "bind message has %d parameter formats but %d parameters", len(formats), len(params))
-	case len(params) != len(st.params):
-		return pgerror.New(pgerror.ProtocolViolation,
-			`bind message supplies %d parameters, but prepared statement "%s" requires %d`, len(params), statement, len(st.params))
 	case len(results) > 1 && len(results) != len(columns) && columns != nil:
 		return pgerror.New(pgerror.ProtocolViolation, "bind message has %d result formats but query has %d columns", len(results), len(columns))
 	}
-	p := s.newPortal(st, make([]types.Value, len(params)), columns)
-	style := s.style()
-	for i, raw := range params {
-		if p.params[i], err = readParam(st.params[i], raw, formatAt(formats, i), &style); err != nil {
-			e := pgerror.From(err)
-			e.Where = fmt.Sprintf("parameter $%d", i+1)
-			return e
-		}
+	values, err := s.readParams(st, formats, params)
+	if err != nil {
+		return err
 	}
+	p := s.newPortal(st, values, columns)
 	if slices.Contains(results, Binary) || st.borrower != nil {
 		p.columns = inFormats(columns, results)
 	}
 	s.portals[name] = p
 	return nil
+}
+
+func (s *Session) readParams(st *prepared, formats []Format, raw [][]byte) (params []types.Value, err error) {
+	declared := st.params
+	switch {
+	case len(formats) > 1 && len(formats) != len(raw):
+		return nil, pgerror.New(pgerror.ProtocolViolation, "bind message has %d parameter formats but %d parameters", len(formats), len(raw))
+	case len(raw) != len(declared):
+		return nil, pgerror.New(pgerror.ProtocolViolation,
+			`bind message supplies %d parameters, but prepared statement "%s" requires %d`, len(raw), st.name, len(declared))
+	}
+	params = make([]types.Value, len(raw))
+	style := s.style()
+	for i := range raw {
+		if params[i], err = readParam(declared[i], raw[i], formatAt(formats, i), &style); err != nil {
+			e := pgerror.From(err)
+			e.Where = fmt.Sprintf("parameter $%d", i+1)
+			return nil, e
+		}
+	}
+	return params, nil
 }
 
 func inFormats(columns []Column, formats []Format) []Column {

@@ -19,12 +19,14 @@ import (
 type portal struct {
 	prepared *prepared // nil in the simple protocol
 	params   []types.Value
-	columns  []Column // nil if it returns no rows
+	repeats  [][]types.Value // more of those, for a plan that Repeats
+	columns  []Column        // nil if it returns no rows
 
-	planned *planned // nil until it starts
-	run     Run
-	program *exec.Program // nil unless it is running
-	tag     string        // empty if it counts the rows that are fetched
+	planned  *planned // nil until it starts
+	run      Run
+	program  *exec.Program // nil unless it is running
+	affected int64
+	tag      string // empty if it counts the rows that are fetched
 
 	after       savepointSerial // the latest savepoint before it
 	ownsContext bool            // the session has left the run's context to it
@@ -64,6 +66,7 @@ func (s *Session) open(p *portal) error {
 	env := &p.run.Env
 	env.Context, env.Params, env.Style = s.interrupts.ctx, p.params, s.style()
 	env.StatementStart, env.Content, env.Session = s.received, s.host.Content, functions{s}
+	env.Repeats = p.repeats
 	env.Memory = s.quota()
 	s.transactor.Connect(&p.run)
 	return err

@@ -15,11 +15,12 @@ import (
 // prepared is a statement as the client was told of it. Its parameters and
 // columns stay the same through any change of the catalog.
 type prepared struct {
-	text      string
-	statement *statement // nil if the text is empty
-	params    []types.Type
-	columns   []Column
-	isQuery   bool
+	name, text string
+	statement  *statement // nil if the text is empty
+	params     []types.Type
+	columns    []Column
+	isQuery    bool
+	repeats    bool // its first plan did
 	// borrower is set if its columns are those of a cursor or of another statement.
 	borrower bind.Statement
 
@@ -47,6 +48,7 @@ func (s *Session) describe(p *prepared) error {
 	switch st := planned.Statement.(type) {
 	case *bind.Query:
 		p.isQuery = st.Command == bind.Select && !planned.Writes
+		p.repeats = planned.plan.Repeats()
 	case *bind.Fetch, *bind.Execute:
 		p.borrower = st
 	}
@@ -95,7 +97,7 @@ func (s *Session) findPrepared(name string) (*prepared, error) {
 
 func (s *Session) prepareSQL(st *bind.Prepare) error {
 	p := &prepared{
-		text: st.Statement.Text(), statement: &statement{parsed: st.Statement, declared: st.Params}, created: s.received, fromSQL: true,
+		name: st.Name, text: st.Statement.Text(), statement: &statement{parsed: st.Statement, declared: st.Params}, created: s.received, fromSQL: true,
 	}
 	err := s.describe(p)
 	if err == nil {

@@ -114,7 +114,8 @@ func (s *Session) write(p *portal, command, tag string) error {
 	if err == nil {
 		p.rows, err = p.program.Next()
 	}
-	p.tag = tag + strconv.FormatInt(p.program.Affected(), 10)
+	p.affected = p.program.Affected()
+	p.tag = tag + strconv.FormatInt(p.affected, 10)
 	if p.rows == nil {
 		s.stop(p)
 	}

@@ -8,6 +8,7 @@ import (
 	"drupe/pkg/sql/plan"
 	"drupe/pkg/store"
 	"drupe/pkg/table"
+	"drupe/pkg/types"
 	"drupe/pkg/vector"
 )
 
@@ -22,6 +23,9 @@ type Env struct {
 	// Input feeds the plan's Receive node: the rows that the QD scattered, or
 	// the data of a COPY.
 	Input vector.Source
+	// Repeats are further parameters, with each of which a plan that Repeats makes
+	// its rows again.
+	Repeats [][]types.Value
 	// Profile is nil unless the run is being measured.
 	Profile *Profile
 

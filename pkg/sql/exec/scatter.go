@@ -27,6 +27,13 @@ func newScatter(r *run, n *plan.Scatter) *scatter {
 
 func (s *scatter) sendAll() error {
 	err := drain(s.input, s.send)
+	for i := 0; i < len(s.Repeats) && err == nil; i++ {
+		s.input.close()
+		copy(s.Params, s.Repeats[i])
+		if err = s.input.start(); err == nil {
+			err = drain(s.input, s.send)
+		}
+	}
 	// Finish may commit, so no fragment of the input may still be running.
 	if s.input.close(); err != nil || s.sink == nil {
 		return err

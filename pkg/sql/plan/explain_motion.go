@@ -102,6 +102,8 @@ func (e *explainer) describeSpread(manner string, n *Writes, segments int) *step
 	kind := "Redistribute"
 	if n.Table.Policy.Distribution == table.Replicated {
 		kind = "Broadcast"
+	} else if listedRows(n.Input) == 1 {
+		segments = 1
 	}
 	return e.motion(manner+kind, onQD, segments, n.Input).list("Hash Key", mapped(n.Table.Policy.Key, n.columnName))
 }
