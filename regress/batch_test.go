@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgproto3"
 
 	"drupe/regress/cluster"
@@ -60,4 +61,24 @@ func TestBatchedInsertsAnswerOneByOne(t *testing.T) {
 		conn.want("SELECT count(*) FROM t WHERE id = 1000 + a AND b IN (id - 1, id) AND day = "+
 			strings.NewReplacer("now()", "at", "$1", "a").Replace(day), fmt.Sprint(statements))
 	}
+}
+
+// One by one, the batch would wait for key 1 before it took key 2, which is on another segment.
+func TestBatchAddsNoDeadlock(t *testing.T) {
+	c := newCluster(t)
+	first, second := connect(t, c, cluster.QD), connect(t, c, cluster.QD)
+	first.run("CREATE TABLE t (a int PRIMARY KEY)")
+	// The detector would choose the later transaction.
+	second.run("BEGIN; INSERT INTO t VALUES (100)")
+	first.run("BEGIN; INSERT INTO t VALUES (1)")
+	var batch pgx.Batch
+	for a := range 5 {
+		batch.Queue("INSERT INTO t VALUES ($1)", 1+a)
+	}
+	done := make(chan error, 1)
+	go func() { done <- second.SendBatch(second.ctx, &batch).Close() }()
+	first.awaitBlocked(second, first)
+	first.run("INSERT INTO t VALUES (2); ROLLBACK")
+	must(t, <-done)
+	second.want("SELECT count(*) FROM t", "6")
 }

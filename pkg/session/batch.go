@@ -3,16 +3,26 @@ package session
 // A pipeline of INSERTs would cost a round trip to a segment for each. So one run
 // makes the rows of many, in their order, and sends them together. It does so behind
 // a savepoint: if some row is refused, all is undone, and the statements are run
-// again one by one, so that the error is that of the right one.
+// again one by one, so that the error is that of the right one. The same happens if
+// it would have to wait, since the segments meet its keys in another order, and that
+// could make a deadlock.
 
 import (
 	"fmt"
 	"iter"
+	"time"
 
 	"drupe/pkg/pgerror"
+	"drupe/pkg/session/settings"
 	"drupe/pkg/sql/bind"
 	"drupe/pkg/types"
 )
+
+// impatient returns the settings for a batch.
+func impatient(v settings.Values) *settings.Values {
+	v.LockTimeout = time.Millisecond
+	return &v
+}
 
 // ExecuteEach stands for a Bind of the unnamed portal and an Execute, with each of
 // some lists of parameters. It returns how many of those it has done, which may be
@@ -58,7 +68,7 @@ func (s *Session) executeEach(st *prepared, lists iter.Seq2[[]Format, [][]byte])
 	case err == nil:
 		st.runs += int64(len(p.repeats))
 		return len(all), fmt.Sprint(writeTags[bind.Insert], p.affected/int64(len(all))), nil
-	case pgerror.From(err).Code.BlamesData():
+	case pgerror.From(err).Code.BlamesData(), pgerror.Is(err, pgerror.LockNotAvailable), pgerror.Is(err, pgerror.DeadlockDetected):
 		return 0, "", nil
 	default:
 		return 0, "", err

@@ -66,7 +66,9 @@ func (s *Session) open(p *portal) error {
 	env := &p.run.Env
 	env.Context, env.Params, env.Style = s.interrupts.ctx, p.params, s.style()
 	env.StatementStart, env.Content, env.Session = s.received, s.host.Content, functions{s}
-	env.Repeats = p.repeats
+	if env.Repeats = p.repeats; p.repeats != nil {
+		p.run.Settings = impatient(*p.run.Settings)
+	}
 	env.Memory = s.quota()
 	s.transactor.Connect(&p.run)
 	return err
