@@ -26,11 +26,13 @@ func (c *conn) Columns(columns []session.Column) {
 	fields := make([]pgproto3.FieldDescription, len(columns))
 	for i, column := range columns {
 		fields[i] = pgproto3.FieldDescription{
-			Name:         []byte(column.Name),
-			DataTypeOID:  uint32(column.Type.OID()),
-			DataTypeSize: column.Type.Kind.Size(),
-			TypeModifier: column.Type.Typmod(),
-			Format:       int16(column.Format),
+			Name:                 []byte(column.Name),
+			TableOID:             uint32(column.Origin.Relation),
+			TableAttributeNumber: uint16(column.Origin.Column),
+			DataTypeOID:          uint32(column.Type.OID()),
+			DataTypeSize:         column.Type.Kind.Size(),
+			TypeModifier:         column.Type.Typmod(),
+			Format:               int16(column.Format),
 		}
 	}
 	c.put((&pgproto3.RowDescription{Fields: fields}).Encode(c.out))

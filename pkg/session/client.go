@@ -41,6 +41,7 @@ type Client interface {
 type Column struct {
 	Name   string
 	Type   types.Type
+	Origin bind.Origin
 	Format Format
 }
 
@@ -50,7 +51,7 @@ func columnsOf(bound []bind.Column) []Column {
 	}
 	columns := make([]Column, len(bound))
 	for i, c := range bound {
-		columns[i] = Column{Name: c.Name, Type: c.Type}
+		columns[i] = Column{Name: c.Name, Type: c.Type, Origin: c.Origin}
 	}
 	return columns
 }

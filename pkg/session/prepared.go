@@ -77,11 +77,15 @@ func (s *Session) replan(p *prepared) (*planned, error) {
 		p.statement = &statement{parsed: p.statement.parsed, declared: p.params}
 		planned, err = s.plan(p.statement)
 	}
-	if err == nil && !slices.Equal(planned.columns, p.columns) {
+	if err != nil {
+		return nil, err
+	}
+	if !slices.EqualFunc(planned.columns, p.columns, func(a, b Column) bool { return a.Name == b.Name && a.Type == b.Type }) {
 		return nil, errResultChanged
 	}
+	p.columns = planned.columns // for their origins
 	p.runs++
-	return planned, err
+	return planned, nil
 }
 
 func (s *Session) findPrepared(name string) (*prepared, error) {

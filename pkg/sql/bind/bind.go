@@ -81,6 +81,7 @@ type binder struct {
 	planned *logical.Query // once it is whole
 	vars    logical.Vars
 	writes  []*logical.CTE
+	origins map[logical.Var]Origin
 
 	frame         *frame // the subquery that is being bound, or nil
 	subqueries    []*logical.Subquery

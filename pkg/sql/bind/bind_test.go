@@ -30,7 +30,7 @@ var style = &types.Style{Zone: time.FixedZone("+02", 2*60*60), Order: types.DMY,
 
 func newCatalog(t *testing.T) *testCatalog {
 	c := &testCatalog{Catalog: catalogtest.New(t)}
-	c.Reader.Catalog.AddSystemView("pg_prepared_xacts", &catalog.ViewDefinition{Columns: Numbered([]Column{{"gid", types.Text.Type()}})})
+	c.Reader.Catalog.AddSystemView("pg_prepared_xacts", &catalog.ViewDefinition{Columns: Numbered([]Column{{Name: "gid", Type: types.Text.Type()}})})
 	c.create(t, "create table t (a int, b text, v varchar(3) default 'x', d timestamp)")
 	return c
 }

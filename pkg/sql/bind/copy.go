@@ -71,7 +71,7 @@ func (b *binder) copyTable(n *pg.CopyStmt) (Statement, error) {
 }
 
 func (b *binder) copyFrom(n *pg.CopyStmt, t *table.Descriptor, positions []int) (Statement, error) {
-	options, err := copyOptions(n, mapped(positions, func(i int) Column { return Column{t.Columns[i].Name, t.Columns[i].Type} }))
+	options, err := copyOptions(n, mapped(positions, func(i int) Column { return Column{Name: t.Columns[i].Name, Type: t.Columns[i].Type} }))
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +94,7 @@ func (b *binder) copyFrom(n *pg.CopyStmt, t *table.Descriptor, positions []int) 
 // copyCondition binds a WHERE over the columns of the data. Any other column of
 // the table stands for its default, which row holds.
 func (b *binder) copyCondition(n *pg.Node, t *table.Descriptor, positions []int, row []*expr.Expr) (*expr.Expr, error) {
-	columns := mapped(t.Columns, func(c table.Column) Column { return Column{c.Name, c.Type} })
+	columns := mapped(t.Columns, func(c table.Column) Column { return Column{Name: c.Name, Type: c.Type} })
 	condition, err := b.newScope(newRelation(t.Name, columns)).scalar(inCopy).condition("WHERE", n)
 	if err != nil {
 		return nil, err

@@ -131,6 +131,7 @@ func (s *scope) fromRelation(n *pg.RangeVar) (item, error) {
 func (b *binder) identify(r *relation, o *catalog.Object, offset int32) {
 	r.name, r.realName, r.schema = o.Name, o.Name, b.catalog.FullName(o).Schema
 	b.pinColumns(r, o.OID, o.Columns(), offset)
+	b.noteOrigins(r, o)
 }
 
 func (b *binder) fromTable(t *table.Descriptor, alias *pg.Alias) item {

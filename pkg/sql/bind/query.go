@@ -113,7 +113,7 @@ func (b *binder) finish(command Command, r rows) (*Query, error) {
 		q.Columns = make([]Column, len(r.outputs))
 	}
 	for i, o := range r.outputs {
-		q.Columns[i] = Column{o.name, result.Columns[i].Type}
+		q.Columns[i] = Column{o.name, result.Columns[i].Type, b.origins[result.Columns[i].Var]}
 	}
 	return q, nil
 }

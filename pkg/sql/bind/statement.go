@@ -30,8 +30,9 @@ const (
 
 // Column is a column of a result or of a system view.
 type Column struct {
-	Name string
-	Type types.Type
+	Name   string
+	Type   types.Type
+	Origin Origin
 }
 
 // CopyFrom is COPY FROM STDIN.

@@ -61,7 +61,7 @@ func (b *binder) createView(n *pg.ViewStmt) (*CreateView, error) {
 func viewColumns(names []string, outputs []logical.Column) ([]table.Column, error) {
 	columns := make([]Column, len(names))
 	for i, name := range names {
-		columns[i] = Column{name, outputs[i].Type}
+		columns[i] = Column{Name: name, Type: outputs[i].Type}
 		switch kind := outputs[i].Type.Kind; {
 		case slices.Contains(names[:i], name):
 			return nil, duplicateColumn(name)

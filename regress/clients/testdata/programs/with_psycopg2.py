@@ -35,7 +35,16 @@ psycopg2.extras.execute_values(cur, "INSERT INTO item (name, tags, doc) VALUES %
 psycopg2.extras.execute_batch(cur, "UPDATE item SET price = price + %s WHERE id = %s", [(1, i) for i in range(1, 6)])
 conn.commit()
 show("SELECT * FROM item WHERE id IN %s OR id = ANY (%s) ORDER BY id", [(1, 21), [2, 19]])
-print([(c.name, c.type_code, c.internal_size, c.precision, c.scale) for c in cur.description])
+print([(c.name, c.type_code, c.internal_size, c.precision, c.scale, c.table_column) for c in cur.description])
+show("CREATE VIEW priced AS SELECT price, name FROM item")
+for sql in [
+    "SELECT i.price, p.name, i.id + 1, s.doc FROM item i, priced p, (SELECT doc FROM item) s ORDER BY 1 LIMIT 1",
+    "SELECT name, count(*) FROM item GROUP BY name",
+    "DELETE FROM item WHERE id < 0 RETURNING price, 1",
+]:
+    cur.execute(sql)
+    for c in cur.description:
+        show("SELECT %s::regclass, %s", [c.table_oid, c.table_column])
 
 for value in [
     None, True, -7, 2**40, 1.5, float("inf"), decimal.Decimal("-1.250"), "back\\slash 100%", uuid.UUID(int=5), [[1, 2], [3, 4]], [],
