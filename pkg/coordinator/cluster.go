@@ -122,3 +122,5 @@ func (c *cluster) AnySegment() store.ContentID {
 	}
 	return 0
 }
+
+func (c *cluster) Finished(gxid snapshot.Gxid) bool { return c.snapshot.Finished(gxid) }

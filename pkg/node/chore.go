@@ -60,7 +60,7 @@ func (do Chores) BuildIndex(r *session.Run, d *table.Descriptor, index int) erro
 func (do Chores) Vacuum(r *session.Run, tables []*table.Descriptor) error {
 	var c Chore
 	for _, d := range tables {
-		c.Vacuum = append(c.Vacuum, d.Storage)
+		c.Vacuum = append(c.Vacuum, d.Storages()...)
 	}
 	return do(r, c)
 }

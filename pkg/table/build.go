@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -26,7 +27,7 @@ func (a *Access) BuildIndex(d *Descriptor, x int) error {
 	if err := w.indexLatest(); err != nil {
 		return err
 	}
-	if d.Indexes[x].Unique {
+	if d.Indexes[x].isChecked() {
 		if err := w.checkUnique(); err != nil {
 			return err
 		}
@@ -110,7 +111,7 @@ func (w *Writer) checkUnique() error {
 		}
 		if excused = w.indexes[0].HasNull(values, 0); !excused {
 			e := pgerror.New(pgerror.UniqueViolation, `could not create unique index "%s"`, x.Name)
-			e.Table, e.Constraint = w.d.Name, x.Name
+			e.Table, e.Constraint = cmp.Or(w.d.Indexed, w.d.Name), x.Name
 			return e.WithDetail("Key %s is duplicated.", w.describeKey(0, values, 0))
 		}
 	}

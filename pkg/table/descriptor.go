@@ -25,6 +25,8 @@ type Descriptor struct {
 	// RewrittenBy last copied the rows to new storage, where a snapshot that does
 	// not see it would find none. It is zero if nothing has.
 	RewrittenBy snapshot.Gxid
+	// Indexed is set if the rows are the entries of a global index. It names the table.
+	Indexed string `json:"-" cbor:",omitempty"`
 }
 
 // Column describes one column of a table.
@@ -63,6 +65,8 @@ type Index struct {
 	Key        []IndexColumn
 	Unique     bool
 	Constraint Constraint
+	// Global is set if rows that agree in a unique key can be on different segments.
+	Global *Global `json:",omitempty"`
 }
 
 // IndexColumn is one column of an index's key.
@@ -122,7 +126,9 @@ func (d *Descriptor) Types() []types.Type {
 func (d *Descriptor) Storages() []heap.StorageID {
 	ids := []heap.StorageID{d.Storage}
 	for _, x := range d.Indexes {
-		ids = append(ids, x.Storage)
+		if ids = append(ids, x.Storage); x.Global != nil {
+			ids = append(ids, x.Global.Rows, x.Global.Keys)
+		}
 	}
 	return ids
 }

@@ -46,7 +46,7 @@ type entry struct {
 func (es *entries) add(w *Writer, x int, rows *vector.Batch, row int, id heap.RowID) {
 	start := len(es.keys)
 	es.keys = w.indexes[x].AppendKey(es.keys, rows, row)
-	unique := w.d.Indexes[x].Unique && !w.indexes[x].HasNull(rows, row)
+	unique := w.d.Indexes[x].isChecked() && !w.indexes[x].HasNull(rows, row)
 	es.list = append(es.list, entry{slices.Clip(es.keys[start:]), id, x, row, unique})
 }
 
@@ -186,7 +186,7 @@ func (w *Writer) hasKey(e entry, id heap.RowID, v heap.Version) (bool, error) {
 
 func (w *Writer) duplicate(x int, rows *vector.Batch, row int) error {
 	e := pgerror.New(pgerror.UniqueViolation, `duplicate key value violates unique constraint "%s"`, w.d.Indexes[x].Name)
-	e.Table, e.Constraint = w.d.Name, w.d.Indexes[x].Name
+	e.Table, e.Constraint = cmp.Or(w.d.Indexed, w.d.Name), w.d.Indexes[x].Name
 	return e.WithDetail("Key %s already exists.", w.describeKey(x, rows, row))
 }
 

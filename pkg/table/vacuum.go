@@ -203,7 +203,7 @@ func (v *Vacuum) edit(ctx context.Context, id heap.StorageID, work func(*editor)
 	if !tx.TryLock(lock.Lock{Object: lock.Table(d.OID), Mode: lock.AccessShare}) || v.find(id) != d {
 		return errBusy
 	}
-	e := v.tables.newEditor(d)
+	e := v.tables.newEditor(d.storedIn(id))
 	defer e.Release()
 	return work(&e)
 }

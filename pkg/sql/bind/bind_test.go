@@ -141,8 +141,6 @@ func TestUnsupported(t *testing.T) {
 		"create table n (a int ^unique nulls not distinct)":                 "NULLS NOT DISTINCT",
 		"create table n (a int ^generated always as (1) stored)":            "a generated column",
 		"create table n (a name ^check (a = current_user))":                 "a CHECK that depends on the session or on a sequence",
-		"create table n (a int unique, b int unique)":                       "a unique key that does not contain the distribution key",
-		"create table n (a int unique) distributed randomly":                "a unique key on a randomly distributed table",
 		"alter table t alter a set statistics 5":                            "the ALTER TABLE action SET STATISTICS",
 		"set transaction snapshot 'x'":                                      "SET TRANSACTION SNAPSHOT",
 	} {

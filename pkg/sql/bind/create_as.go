@@ -173,10 +173,11 @@ func (e *editor) likeIndexes(source *table.Descriptor, first int) error {
 		if isPrimary(x) && slices.ContainsFunc(e.t.Indexes, isPrimary) {
 			return pgerror.New(pgerror.InvalidTableDefinition, `multiple primary keys for table "%s" are not allowed`, e.t.Name)
 		}
+		x.Key = slices.Clone(x.Key)
 		for i := range x.Key {
 			x.Key[i].Column += first
 		}
-		x.OID, x.Name, x.Storage = 0, "", 0
+		x.OID, x.Name, x.Storage, x.Global = 0, "", 0, nil
 		e.t.Indexes = append(e.t.Indexes, x)
 	}
 	return nil

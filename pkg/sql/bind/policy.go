@@ -1,12 +1,13 @@
 package bind
 
-// A segment checks a unique key against its own rows alone. So rows that are
-// equal in the key must be on one segment, or on all.
+// A segment checks a unique key against its own rows alone. A key whose equal values
+// may be on different segments needs a global index, so a policy is chosen to avoid that.
 
 import (
 	"slices"
 	"strings"
 
+	"drupe/pkg/lists"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/table"
 )
@@ -16,46 +17,61 @@ import (
 func (e *editor) settlePolicy() (err error) {
 	t := e.t
 	isNew := e.old.Policy.Distribution == table.Hashed && len(e.old.Policy.Key) == 0 // it has no policy yet
-	shared, hasKeys := sharedKey(t)
+	best, lostKey := bestKey(t), t.Policy.Distribution != e.old.Policy.Distribution
+	gainsKey := slices.ContainsFunc(t.Indexes, func(x table.Index) bool { return x.Unique && x.OID == 0 })
 	switch {
 	case e.parsed.Distribution != nil:
 		if t.Policy, err = e.chosenPolicy(); err != nil {
 			return err
 		}
-	case e.inherited != nil && (!hasKeys || colocates(*e.inherited, shared)):
+	case e.inherited != nil && (best == nil || colocates(*e.inherited, best)):
 		t.Policy = *e.inherited
-	case isNew && !hasKeys:
+	case isNew && best == nil:
 		t.Policy = e.defaultPolicy()
 	case isNew:
-		t.Policy = table.Policy{Key: shared, Defaulted: true}
-	case t.Policy.Defaulted && len(shared) > 0 && !colocates(t.Policy, shared):
-		t.Policy = table.Policy{Key: shared, Defaulted: true}
+		t.Policy = table.Policy{Key: best, Defaulted: true}
+	case t.Policy.Defaulted && best != nil && (gainsKey || lostKey) && !colocates(t.Policy, best):
+		t.Policy = table.Policy{Key: best, Defaulted: true}
 		e.notify(pgerror.New(pgerror.SuccessfulCompletion,
-			`table "%s" is now distributed by (%s), which its unique keys need`, t.Name, columnNames(t, shared)))
-	case t.Policy.Distribution != e.old.Policy.Distribution:
+			`table "%s" is now distributed by (%s), which suits its unique keys`, t.Name, columnNames(t, best)))
+	case lostKey:
 		e.notify(pgerror.New(pgerror.SuccessfulCompletion,
 			`table "%s" is now distributed randomly, since a column of its distribution key was dropped`, t.Name))
 	}
-	if !hasKeys || colocates(t.Policy, shared) {
-		return nil
+	for i := range t.Indexes {
+		if x := &t.Indexes[i]; !x.Unique || colocates(t.Policy, keyColumns(*x)) {
+			x.Global = nil
+		} else if x.Global == nil {
+			x.Global = &table.Global{}
+		}
 	}
-	return splitKey(t, shared)
+	return nil
 }
 
-// sharedKey returns the columns that all unique keys have, in the order of the first.
-func sharedKey(t *table.Descriptor) (shared []int, hasKeys bool) {
-	for _, x := range t.Indexes {
-		if !x.Unique {
-			continue
-		}
-		for _, k := range x.Key {
-			if !hasKeys && !slices.Contains(shared, k.Column) {
-				shared = append(shared, k.Column)
-			}
-		}
-		shared, hasKeys = slices.DeleteFunc(shared, func(column int) bool { return !covers(x, column) }), true
+// bestKey returns the columns that all unique keys have, in the order of the first,
+// or else those of the primary key, or nil.
+func bestKey(t *table.Descriptor) []int {
+	keys := lists.Filter(t.Indexes, func(x table.Index) bool { return x.Unique })
+	if keys == nil {
+		return nil
 	}
-	return shared, hasKeys
+	shared := lists.Filter(keyColumns(keys[0]), func(column int) bool {
+		return lists.All(keys, func(x table.Index) bool { return covers(x, column) })
+	})
+	if primary := slices.IndexFunc(keys, isPrimary); shared == nil && primary >= 0 {
+		return keyColumns(keys[primary])
+	}
+	return shared
+}
+
+// keyColumns returns the table's columns that are in a key, once each.
+func keyColumns(x table.Index) (columns []int) {
+	for _, k := range x.Key {
+		if !slices.Contains(columns, k.Column) {
+			columns = append(columns, k.Column)
+		}
+	}
+	return columns
 }
 
 func covers(x table.Index, column int) bool {
@@ -66,20 +82,6 @@ func covers(x table.Index, column int) bool {
 func colocates(p table.Policy, columns []int) bool {
 	return p.Distribution == table.Replicated ||
 		len(p.Key) > 0 && !slices.ContainsFunc(p.Key, func(column int) bool { return !slices.Contains(columns, column) })
-}
-
-func splitKey(t *table.Descriptor, shared []int) error {
-	err := pgerror.Unsupported("a unique key that does not contain the distribution key")
-	switch {
-	case t.Policy.Distribution == table.Random:
-		err = pgerror.Unsupported("a unique key on a randomly distributed table")
-	case len(t.Policy.Key) > 0:
-		err = err.WithDetail(`Table "%s" is distributed by (%s).`, t.Name, columnNames(t, t.Policy.Key))
-	}
-	if len(shared) == 0 {
-		return err.WithHint("Give all unique keys a column in common, or make the table DISTRIBUTED REPLICATED.")
-	}
-	return err.WithHint("Make the table DISTRIBUTED BY (%s), or DISTRIBUTED REPLICATED.", columnNames(t, shared))
 }
 
 func columnNames(t *table.Descriptor, columns []int) string {

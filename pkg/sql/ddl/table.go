@@ -88,6 +88,9 @@ func (e Env) edit(o *catalog.Object, edit bind.Edit) (*bind.Edited, error) {
 		if x.OID == 0 {
 			x.OID, x.Storage = e.Catalog.NewOID(), e.Catalog.NewStorage()
 		}
+		if x.Global != nil && x.Global.Rows == 0 {
+			x.Global = e.newGlobal()
+		}
 		if x.Name == "" {
 			if x.Name, err = e.chooseName(o.Parent, t, keyNames(t, x), indexLabels[x.Constraint]); err != nil {
 				return nil, err
@@ -142,6 +145,11 @@ func (e Env) alter(o *catalog.Object, edit bind.Edit) error {
 		e.renewStorage(t)
 		t.RewrittenBy = e.Gxid()
 	}
+	for i, x := range t.Indexes {
+		if x.Global != nil && !slices.Contains(old.Storages(), x.Global.Rows) {
+			t.Indexes[i].Global = &table.Global{Rows: x.Global.Rows, Keys: x.Global.Keys, BuiltBy: e.Gxid()}
+		}
+	}
 	if err := e.put(o.WithTable(t)); err != nil {
 		return err
 	}
@@ -151,21 +159,13 @@ func (e Env) alter(o *catalog.Object, edit bind.Edit) error {
 	if err := e.conform(old, edited); err != nil {
 		return err
 	}
-	for i, x := range t.Indexes {
-		if !slices.Contains(old.Storages(), x.Storage) {
-			if err := e.BuildIndex(t, i); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return e.buildIndexes(old, t)
 }
 
 // conform copies the rows if they need it, and settles the doubts about them.
 func (e Env) conform(old *table.Descriptor, edited *bind.Edited) error {
-	// The indexes are not built yet, and the constraints have errors of their own.
-	bare := edited.Table.Clone()
-	bare.Indexes, bare.Checks = nil, nil
+	bare := unindexed(edited.Table)
+	bare.Checks = nil // the constraints have errors of their own
 	for i := range bare.Columns {
 		bare.Columns[i].NotNull = false
 	}
@@ -194,7 +194,10 @@ func (e Env) conform(old *table.Descriptor, edited *bind.Edited) error {
 func (e Env) renewStorage(t *table.Descriptor) {
 	t.Storage = e.Catalog.NewStorage()
 	for i := range t.Indexes {
-		t.Indexes[i].Storage = e.Catalog.NewStorage()
+		x := &t.Indexes[i]
+		if x.Storage = e.Catalog.NewStorage(); x.Global != nil {
+			x.Global = e.newGlobal()
+		}
 	}
 	for i := range t.Columns {
 		t.Columns[i].Missing = nil

@@ -63,10 +63,11 @@ type locator interface {
 type check struct {
 	unary
 	constraints constraints
+	stored      vector.Batch // the table's own columns of the input
 }
 
 func newCheck(r *run, n *plan.Check) *check {
-	return &check{r.over(n.Input), newConstraints(n.Table, n.Checks)}
+	return &check{unary: r.over(n.Input), constraints: newConstraints(n.Table, n.Checks)}
 }
 
 func (c *check) Next() (*vector.Batch, error) {
@@ -74,7 +75,8 @@ func (c *check) Next() (*vector.Batch, error) {
 	if b == nil {
 		return nil, err
 	}
-	row, err := c.constraints.test(c.Env, b)
+	c.stored = vector.Batch{Rows: b.Rows, Columns: b.Columns[:len(c.constraints.table.Columns)]}
+	row, err := c.constraints.test(c.Env, &c.stored)
 	if err == nil {
 		return b, nil
 	}

@@ -3,6 +3,7 @@ package exec
 import (
 	"drupe/pkg/heap"
 	"drupe/pkg/lock"
+	"drupe/pkg/snapshot"
 	"drupe/pkg/spill"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/plan"
@@ -71,6 +72,8 @@ type Writer interface {
 	// Delete with moved says that the rows are going to be inserted anew.
 	Delete(ids []int64, moved bool, c table.Claim) (*table.Result, error)
 	Lock(ids []int64, mode lock.Mode, p lock.Policy) (*table.Result, error)
+	// Withdraw deletes the entries of a global index that have the keys of some others.
+	Withdraw(entries *vector.Batch) error
 }
 
 // Cluster runs fragments on the segments, in the statement's transaction and
@@ -92,6 +95,8 @@ type Cluster interface {
 	Scatter(f *plan.Fragment) Sink
 	// AnySegment picks a live segment, for reading a replicated table.
 	AnySegment() store.ContentID
+	// Finished reports whether the snapshot shows a transaction as finished.
+	Finished(gxid snapshot.Gxid) bool
 }
 
 // Job is a fragment to run, with the rows of its feeds.

@@ -49,18 +49,28 @@ func (f *forecast) hidden(e *expr.Expr) bool {
 }
 
 func (f *forecast) senders(n *plan.Dispatch) int {
+	if n.Pin != nil && n.Pin.Entries != nil {
+		return mostSegments(&n.Pin.Entries.Dispatch)
+	}
 	if n.Pin == nil || !slices.ContainsFunc(slices.Concat(n.Pin.Values...), f.hidden) {
-		if segments, err := newTargets(n).pinned(&f.env); err == nil {
+		if segments, err := newTargets(nil, n).pinned(&f.env); err == nil {
 			return max(1, len(segments))
 		}
 	}
-	keys := 1 // each may be on a segment of its own
+	if n.Single {
+		return 1
+	}
+	return mostSegments(n)
+}
+
+// mostSegments takes each of a pin's keys to be on a segment of its own.
+func mostSegments(n *plan.Dispatch) int {
+	keys := 1
 	for _, values := range n.Pin.Values {
 		if slices.ContainsFunc(values, func(e *expr.Expr) bool { return expr.AsElements(e) != nil }) {
 			return n.Segments
-		} else if !n.Single {
-			keys = min(keys*max(1, len(values)), n.Segments)
 		}
+		keys = min(keys*max(1, len(values)), n.Segments)
 	}
 	return keys
 }

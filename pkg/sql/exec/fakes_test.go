@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"drupe/pkg/snapshot"
 	"drupe/pkg/sql/plan"
 	"drupe/pkg/store"
 	"drupe/pkg/vector"
@@ -147,3 +148,5 @@ func (s *batches) Next() (*vector.Batch, error) {
 	*s = (*s)[1:]
 	return b, nil
 }
+
+func (*fakeCluster) Finished(snapshot.Gxid) bool { return true }

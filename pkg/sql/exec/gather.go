@@ -8,7 +8,7 @@ import (
 )
 
 func newGather(r *run, n *plan.Gather) operator {
-	g := gather{run: r, fragment: n.Fragment, targets: newTargets(&n.Dispatch), feeder: newFeeder(r, n.Fragment)}
+	g := gather{run: r, fragment: n.Fragment, targets: newTargets(r, &n.Dispatch), feeder: newFeeder(r, n.Fragment)}
 	if len(n.Merge) == 0 {
 		g.mixed = n.Fragment.HasMotion()
 		return &g

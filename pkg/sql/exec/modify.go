@@ -114,11 +114,11 @@ func newModify(r *run, n *plan.Modify) *modify {
 }
 
 func (m *modify) extras(b *vector.Batch) []*vector.Vector {
-	return b.Columns[len(b.Columns)-len(m.node.Extras):]
+	return b.Columns[min(m.width+2, len(b.Columns)):][:len(m.node.Extras)]
 }
 
 func (m *modify) rowIDs(b *vector.Batch) []int64 {
-	return b.Columns[len(b.Columns)-len(m.node.Extras)-1].Ints
+	return b.Columns[min(m.width+1, len(b.Columns)-1)].Ints
 }
 
 func (m *modify) modifyAll() error {
@@ -152,6 +152,9 @@ func (m *modify) attempt(old *vector.Batch, claim table.Claim) error {
 	}
 	staying, leaving := m.change.split(m.Env, rows)
 	rows = m.located(rows, old.Columns[m.width+1:]...)
+	for _, position := range m.node.Olds {
+		rows.Columns = append(rows.Columns, old.Columns[position])
+	}
 	if staying.Count(rows.Rows) > 0 {
 		if err := m.update(m.part.of(rows, staying), claim); err != nil {
 			return err

@@ -104,7 +104,8 @@ type run struct {
 	*Env
 	affected     int64
 	touched      int64
-	handledBytes int // counted only until it passes retainBytes
+	followed     bool // the write in hand has more of its statement after it
+	handledBytes int  // counted only until it passes retainBytes
 
 	large      spill.Account // for the values of expressions
 	largeBytes int
@@ -234,6 +235,10 @@ func (r *run) compileWrite(node plan.Node) operator {
 		return newWrite(r, n)
 	case *plan.Scatter:
 		return newScatter(r, n)
+	case *plan.Followed:
+		return newFollowed(r, n)
+	case *plan.Withdraw:
+		return newWithdraw(r, n)
 	case *plan.Relay:
 		return newRelay(r, n)
 	default:

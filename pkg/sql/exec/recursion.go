@@ -25,12 +25,16 @@ func newRecursion(r *run, n *plan.Recursion) *recursion {
 	if n.Distinct {
 		c.seen = hashed.NewGroups(columns)
 	}
+	r.addWorkTable(n.Work, c.work)
+	c.step = r.compile(n.Step)
+	return c
+}
+
+func (r *run) addWorkTable(id plan.WorkID, rows *spill.Spool) {
 	if r.workTables == nil {
 		r.workTables = map[plan.WorkID]*spill.Spool{}
 	}
-	r.workTables[n.Work] = c.work
-	c.step = r.compile(n.Step)
-	return c
+	r.workTables[id] = rows
 }
 
 func (c *recursion) start() error {

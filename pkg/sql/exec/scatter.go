@@ -115,7 +115,7 @@ type relay struct {
 	node   *plan.Relay
 	router *table.Router
 
-	pending *vector.Batch // rows of the table
+	pending *vector.Batch // rows of the input
 	numbers vector.Vector
 	sent    vector.Batch // pending and numbers
 	replies *vector.Batch
@@ -126,10 +126,10 @@ type relay struct {
 func newRelay(r *run, n *plan.Relay) *relay {
 	l := &relay{
 		node: n, router: table.NewRouter(n.Table, n.Segments),
-		pending: vector.NewBatch(n.Table.Types()), replies: vector.NewBatch(n.Fragment.Types()),
+		pending: vector.NewBatch(n.Input.Types()), replies: vector.NewBatch(n.Fragment.Types()),
 	}
 	l.writer = newWriter(r, &n.Writes, l.sendAll)
-	l.sent.Columns = append(slices.Clone(l.pending.Columns), &l.numbers)
+	l.sent.Columns = append(slices.Clone(l.pending.Columns[:l.width]), &l.numbers)
 	l.keep = func(_ store.ContentID, b *vector.Batch) error {
 		l.replies.AppendRows(b, nil)
 		return nil
@@ -187,11 +187,21 @@ func (l *relay) giveReplies() error {
 		l.written += l.replies.Rows
 		return nil
 	}
-	numbers := l.replies.Columns[len(l.returns)].Ints
+	numbers := l.repliedNumbers()
 	l.order = l.order.Range(0, len(numbers))
 	slices.SortFunc(l.order, func(a, b int32) int { return cmp.Compare(numbers[a], numbers[b]) })
-	return l.hold(l.replies, l.order)
+	if len(l.node.Extras) == 0 {
+		return l.hold(l.replies, l.order)
+	}
+	// With extras, all rows are written, and come from the same segment in order.
+	given := vector.Batch{Rows: l.replies.Rows, Columns: slices.Clone(l.replies.Columns[:len(l.replies.Columns)-1])}
+	for _, position := range l.returns[len(given.Columns):] {
+		given.Columns = append(given.Columns, l.pending.Columns[position])
+	}
+	return l.hold(&given, nil)
 }
+
+func (l *relay) repliedNumbers() []int64 { return l.replies.Columns[len(l.replies.Columns)-1].Ints }
 
 // copyWritten sends the other segments only the rows that the first one wrote.
 // DO NOTHING locks no row, so what was in the way there may be gone by now.
@@ -199,7 +209,7 @@ func (l *relay) copyWritten(copies []vector.Selection) error {
 	for i, sel := range copies {
 		if len(l.replies.Columns) > 0 {
 			sel = sel[:0]
-			for _, number := range l.replies.Columns[len(l.returns)].Ints {
+			for _, number := range l.repliedNumbers() {
 				sel = append(sel, int32(number))
 			}
 		}

@@ -227,3 +227,6 @@ func (w fakeWriter) Update(ids []int64, rows *vector.Batch, c table.Claim) (*tab
 	w.chunks[w.table.Name] = w.cut(w.table, all, vector.Selection(nil).Range(0, all.Rows))
 	return result, nil
 }
+
+// A fake has no global index.
+func (fakeWriter) Withdraw(*vector.Batch) error { panic("not a table of entries") }

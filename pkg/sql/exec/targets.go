@@ -7,12 +7,14 @@ import (
 	"drupe/pkg/store"
 	"drupe/pkg/table"
 	"drupe/pkg/types"
+	"drupe/pkg/vector"
 )
 
 // targets chooses the segments that a fragment runs on.
 type targets struct {
 	node     *plan.Dispatch
 	segments []store.ContentID
+	entries  operator // of a global index, or nil
 
 	scalars scalars
 	values  [][]types.Value // of the pin
@@ -20,9 +22,11 @@ type targets struct {
 	key     []types.Value
 }
 
-func newTargets(n *plan.Dispatch) *targets {
+func newTargets(r *run, n *plan.Dispatch) *targets {
 	t := &targets{node: n}
-	if n.Pin != nil {
+	if n.Pin != nil && n.Pin.Entries != nil {
+		t.entries = r.compile(n.Pin.Entries)
+	} else if n.Pin != nil {
 		width := len(n.Pin.Values)
 		t.values, t.kinds, t.key = make([][]types.Value, width), make([]types.Kind, width), make([]types.Value, width)
 	}
@@ -43,7 +47,11 @@ func (t *targets) choose(env *Env) ([]store.ContentID, error) {
 func (t *targets) pinned(env *Env) ([]store.ContentID, error) {
 	t.segments = t.segments[:0]
 	switch {
-	case t.node.Pin != nil:
+	case t.entries != nil && env.Cluster.Finished(t.node.Pin.BuiltBy):
+		if err := t.readEntries(); err != nil {
+			return nil, err
+		}
+	case t.entries == nil && t.node.Pin != nil:
 		if err := t.evaluatePin(env); err != nil {
 			return nil, err
 		}
@@ -57,6 +65,19 @@ func (t *targets) pinned(env *Env) ([]store.ContentID, error) {
 		t.segments = t.segments[:1]
 	}
 	return t.segments, nil
+}
+
+func (t *targets) readEntries() error {
+	defer t.entries.close()
+	if err := t.entries.start(); err != nil {
+		return err
+	}
+	return drain(t.entries, func(b *vector.Batch) error {
+		for _, segment := range b.Columns[0].Ints {
+			t.add(segment)
+		}
+		return nil
+	})
 }
 
 func (t *targets) evaluatePin(env *Env) error {
@@ -88,6 +109,10 @@ func (t *targets) addKey() {
 	if !t.node.Pin.BySegmentID {
 		id = int64(table.SegmentOf(t.kinds, t.key, t.node.Segments))
 	}
+	t.add(id)
+}
+
+func (t *targets) add(id int64) {
 	if id < 0 || id >= int64(t.node.Segments) {
 		return
 	}

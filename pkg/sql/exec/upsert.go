@@ -19,11 +19,13 @@ type upsert struct {
 	sel      [1]int32
 	proposed subset
 	updated  *vector.Batch
+	olds     *vector.Batch
 	id       [1]int64
 }
 
 func newUpsert(r *run, n *plan.Upsert) *upsert {
 	u := &upsert{node: n, where: compileOptional(n.Where), change: newChange(n.Table, n.Change), updated: vector.NewBatch(n.Table.Types())}
+	u.olds = vector.NewBatch((&plan.Writes{Table: n.Table, Returns: n.Olds}).Types())
 	u.writer = newWriter(r, &n.Writes, u.upsertAll)
 	return u
 }
@@ -52,12 +54,29 @@ func (u *upsert) upsertRow(b *vector.Batch, row int) error {
 	u.sel[0] = int32(row)
 	proposed := u.proposed.of(b, u.sel[:])
 	written := proposed
+	u.keepOlds(conflict)
 	if conflict != nil {
 		if written, err = u.resolve(conflict, proposed); written == nil || err != nil {
 			return err
 		}
 	}
-	return u.give(u.located(written, proposed.Columns[u.width:]...), nil)
+	rows := u.located(written, proposed.Columns[len(proposed.Columns)-1]) // its number, if it is to be given
+	rows.Columns = append(rows.Columns, u.olds.Columns...)
+	return u.give(rows, nil)
+}
+
+func (u *upsert) keepOlds(conflict *table.Conflict) {
+	u.olds.Reset()
+	for i, position := range u.node.Olds {
+		switch old := u.olds.Columns[i]; {
+		case conflict == nil:
+			old.AppendNull()
+		case position == u.width:
+			old.AppendInt(int64(u.Content))
+		default:
+			old.AppendRows(conflict.Values.Columns[position], nil)
+		}
+	}
 }
 
 // resolve returns the row's new version, or nil if WHERE leaves it alone.

@@ -170,7 +170,7 @@ type write struct {
 }
 
 func newWrite(r *run, n *plan.Write) *write {
-	w := &write{node: n, targets: newTargets(&n.Dispatch), feeder: newFeeder(r, n.Fragment)}
+	w := &write{node: n, targets: newTargets(r, &n.Dispatch), feeder: newFeeder(r, n.Fragment)}
 	w.outcome = newOutcome(r, n, w.writeAll)
 	w.keep = func(segment store.ContentID, b *vector.Batch) error {
 		if n.Copies && segment != w.first {

@@ -35,7 +35,30 @@ func (e *explainer) describeMotion(node Node) *step {
 }
 
 func (e *explainer) gather(kind string, n *Dispatch) *step {
-	return e.motion(kind, e.senders(n), 1, n.Fragment.Root)
+	s := e.motion(kind, e.senders(n), 1, n.Fragment.Root)
+	if n.Pin != nil && n.Pin.Entries != nil {
+		s.inputs = append([]*step{e.aside("Segments from a global index", n.Pin.Entries)}, s.inputs...)
+	}
+	return s
+}
+
+// aside describes steps that the statement does not speak of, and whose relations
+// leave the names of its own alone.
+func (e *explainer) aside(heading string, n Node) *step {
+	inner := *e
+	inner.qualify, inner.aliases = false, map[string]int{}
+	s := inner.describe(n)
+	s.heading, e.slices = heading, inner.slices
+	return s
+}
+
+// describeSequels adds them to the step of their write.
+func (e *explainer) describeSequels(n *Sequels, write *step) *step {
+	e.work[n.Work] = newStep("written", write.names)
+	for _, sequel := range n.Steps {
+		write.inputs = append(write.inputs, e.aside(sequel.Title, sequel.Node))
+	}
+	return write
 }
 
 func (e *explainer) describeRouting(r Routing, senders int, slice Node) *step {
@@ -70,12 +93,20 @@ func (e *explainer) describeWrite(node Node) *step {
 		if n.Addressed {
 			return n.step("Update", e.motion("Explicit Redistribute", onQD, n.Segments, n.Input).into(n.Fragment))
 		}
-		return n.step("Insert", e.describeSpread("", &n.Writes, n.Segments).into(n.Fragment))
+		verb := "Insert"
+		if _, deletes := n.Fragment.Root.(*Withdraw); deletes {
+			verb = "Delete"
+		}
+		return n.step(verb, e.describeSpread("", &n.Writes, n.Segments).into(n.Fragment))
 	case *Relay:
 		s := n.step("Insert", e.describeSpread("Serial ", &n.Writes, n.Segments).into(n.Fragment))
 		if upsert, ok := n.Fragment.Root.(*Upsert); ok {
 			return describeUpsert(upsert, s)
 		}
+		return s
+	case *Followed:
+		s := e.describeSequels(&n.Sequels, e.describe(n.Input))
+		s.output, s.names = s.output[:n.Width], s.names[:n.Width]
 		return s
 	default: // it passes its rows on
 		return e.describe(n.Inputs()[0])
@@ -92,7 +123,16 @@ func (s *step) into(f *Fragment) *step {
 	return s
 }
 
-func (n *Writes) columnName(position int) string { return quoted(columnAt(n.Table, position).Name) }
+func (n *Writes) columnName(position int) string {
+	switch {
+	case position >= n.FirstOld():
+		return "old." + n.columnName(n.Olds[position-n.FirstOld()])
+	case position >= n.FirstExtra():
+		return fmt.Sprint("column", position-n.FirstExtra()+1)
+	default:
+		return quoted(columnAt(n.Table, position).Name)
+	}
+}
 
 func (n *Writes) step(verb string, input *step) *step {
 	return newStep(verb, mapped(n.Returns, n.columnName), input).on(n.Table.Name)

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"drupe/pkg/snapshot"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/types"
 )
@@ -29,6 +30,10 @@ type Pin struct {
 	// BySegmentID, one for gp_segment_id.
 	Values      [][]*expr.Expr
 	BySegmentID bool
+	// Entries, if not nil, stands for those values. It gives the segments that a
+	// global index names, unless the snapshot does not show BuiltBy as finished.
+	Entries *Gather
+	BuiltBy snapshot.Gxid
 }
 
 // Gather runs a fragment on segments, and brings its rows to the QD.

@@ -14,10 +14,13 @@ type Writes struct {
 	Table *table.Descriptor
 	// Returns are the columns given of each row written: positions in the table,
 	// where one past the last is gp_segment_id, and two past is the row's number
-	// in a Relay, or else its id. The extras follow.
+	// in a Relay, or else its id. The extras follow, and then the olds.
 	Returns []int
 	// Extras are columns of other relations, which travel with a row.
 	Extras []types.Type
+	// Olds are columns of the version that an update replaces, as positions. They
+	// are NULL for a row that an Upsert inserts.
+	Olds []int
 	// Tally asks for rows even if they have no columns, so that the QD can count.
 	Tally bool
 }
@@ -25,7 +28,9 @@ type Writes struct {
 // Types implements Node.
 func (n *Writes) Types() []types.Type {
 	return mapped(n.Returns, func(position int) types.Type {
-		if extra := position - n.FirstExtra(); extra >= 0 {
+		if old := position - n.FirstOld(); old >= 0 {
+			position = n.Olds[old]
+		} else if extra := position - n.FirstExtra(); extra >= 0 {
 			return n.Extras[extra]
 		}
 		return columnAt(n.Table, position).Type
@@ -34,6 +39,9 @@ func (n *Writes) Types() []types.Type {
 
 // FirstExtra returns the position that the first of the extras has.
 func (n *Writes) FirstExtra() int { return len(n.Table.Columns) + 2 }
+
+// FirstOld is like FirstExtra.
+func (n *Writes) FirstOld() int { return n.FirstExtra() + len(n.Extras) }
 
 // Check passes on rows of a table, and fails on one that breaks a NOT NULL or
 // CHECK constraint.
@@ -122,7 +130,8 @@ type Scatter struct {
 
 // Relay is a Scatter that has the segments work one after another and in order,
 // on a batch at a time. Each row is followed by its number. The fragment gives
-// the rows that it wrote: with no columns, or with Returns and that number.
+// the rows that it wrote: with no columns, or with Returns and that number. It is
+// not sent the extras, and does not give them.
 type Relay struct {
 	Writes
 	Fragment *Fragment

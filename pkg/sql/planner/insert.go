@@ -14,7 +14,14 @@ import (
 
 func (b *builder) insert(n *logical.Insert, need logical.Set) relation {
 	rows := b.step(n.Input, logical.VarsIn(n.Row...))
-	return b.insertRows(n, rows, b.returns(n, n.Columns, need))
+	w := newWriting(n.Table, nil, n.Columns, nil)
+	if n.OnConflict != nil && n.OnConflict.Set != nil {
+		w.before = b.vars.Row(n.Table)
+	}
+	b.addSequels(w)
+	olds, _ := w.olds()
+	written := b.insertRows(n, rows, plan.Writes{Returns: b.returns(n, n.Columns, w.needs(n.Columns, need)), Olds: olds}, w.before, nil)
+	return b.followed(written, w, n == b.root && need.IsEmpty())
 }
 
 // returns lists the positions of the needed columns of a written row, which end in
@@ -28,10 +35,17 @@ func (b *builder) returns(write logical.Relation, row []logical.Column, need log
 	return append(lists.Filter(lists.UpTo(last), func(i int) bool { return need.Holds(row[i]) }), last)
 }
 
-// insertRows stores what an INSERT makes of some rows.
-func (b *builder) insertRows(n *logical.Insert, rows relation, returns []int) relation {
-	t := n.Table
-	rows = b.project(rows, n.Columns[:len(t.Columns)], slices.Clone(n.Row))
+// insertRows stores what an INSERT makes of some rows. It gives the Returns of w, some
+// extras, which the rows have, and the columns of before that are its Olds.
+func (b *builder) insertRows(n *logical.Insert, rows relation, w plan.Writes, before, extras []logical.Column) relation {
+	t, width, own := n.Table, len(n.Table.Columns), w.Returns
+	columns, exprs := n.Columns[:width], slices.Clone(n.Row)
+	if extras != nil {
+		address := []logical.Column{n.Columns[width], b.vars.New(types.Int8.Type())}
+		columns = slices.Concat(columns, address, extras)
+		exprs = slices.Concat(exprs, lists.Map(address, nullOf), logical.Exprs(extras))
+	}
+	rows = b.project(rows, columns, exprs)
 	// These wait for other writers of a key, whom they must meet in one order.
 	replicated := t.Policy.Distribution == table.Replicated
 	relays := n.OnConflict != nil || replicated && slices.ContainsFunc(t.Indexes, func(x table.Index) bool { return x.Unique })
@@ -41,15 +55,16 @@ func (b *builder) insertRows(n *logical.Insert, rows relation, returns []int) re
 	if len(n.Checks) > 0 || slices.ContainsFunc(t.Columns, func(c table.Column) bool { return c.NotNull }) {
 		rows.node = &plan.Check{Unary: rows.input(), Table: t, Checks: n.Checks}
 	}
-	r := relation{columns: lists.Pick(n.Columns, returns)}
-	switch w := (plan.Writes{Unary: rows.input(), Table: t, Returns: returns}); {
+	r := relation{columns: slices.Concat(lists.Pick(n.Columns, own), extras, lists.Pick(before, w.Olds))}
+	w.Unary, w.Table, w.Extras = rows.input(), t, typesOf(extras)
+	switch w.Returns = withFollowing(own, w.FirstExtra(), len(r.columns)-len(own)); {
 	case b.segments == 0:
 		r.node = b.store(n, w)
 	case relays:
 		input := &plan.Receive{Leaf: plan.Leaf{Columns: append(t.Types(), types.Int8.Type())}}
-		each := plan.Writes{Unary: plan.Unary{Input: input}, Table: t, Tally: true}
-		if len(returns) > 0 || replicated && n.OnConflict != nil {
-			each.Returns = append(slices.Clone(returns), len(t.Columns)+1)
+		each := plan.Writes{Unary: plan.Unary{Input: input}, Table: t, Olds: w.Olds, Tally: true}
+		if len(own) > 0 || replicated && n.OnConflict != nil {
+			each.Returns = append(withFollowing(own, each.FirstOld(), len(w.Olds)), width+1)
 		}
 		r.node = &plan.Relay{Writes: w, Fragment: plan.NewFragment(b.store(n, each)), Segments: b.segments}
 	case rows.site == entry:
@@ -58,9 +73,16 @@ func (b *builder) insertRows(n *logical.Insert, rows relation, returns []int) re
 		rows = b.sendHome(rows, t)
 		w.Input, w.Tally = rows.node, true
 		dispatch := b.dispatch(&plan.Insert{Writes: w}, locus{site: partitioned, pin: rows.pin})
-		r.node = &plan.Write{Dispatch: dispatch, Copies: replicated, Together: true, Ends: returns == nil}
+		r.node = &plan.Write{Dispatch: dispatch, Copies: replicated, Together: true, Ends: own == nil}
 	}
 	return r
+}
+
+func nullOf(c logical.Column) *expr.Expr { return expr.NewConst(c.Type, types.Null) }
+
+// withFollowing adds to some positions a run of others.
+func withFollowing(positions []int, first, count int) []int {
+	return slices.Concat(positions, lists.Tabulate(count, func(i int) int { return first + i }))
 }
 
 // sendHome moves partitioned rows of a table to the segments that are to hold them.
@@ -78,9 +100,15 @@ func (b *builder) sendHome(rows relation, t *table.Descriptor) relation {
 }
 
 func (b *builder) scatter(w plan.Writes) *plan.Scatter {
+	return b.scatterTo(w, inserting)
+}
+
+func inserting(w plan.Writes) plan.Node { return &plan.Insert{Writes: w} }
+
+// scatterTo sends rows of a table to where they belong, for some node to take.
+func (b *builder) scatterTo(w plan.Writes, each func(plan.Writes) plan.Node) *plan.Scatter {
 	input := &plan.Receive{Leaf: plan.Leaf{Columns: w.Table.Types()}}
-	each := &plan.Insert{Writes: plan.Writes{Unary: plan.Unary{Input: input}, Table: w.Table}}
-	return &plan.Scatter{Writes: w, Fragment: plan.NewFragment(each), Segments: b.segments}
+	return &plan.Scatter{Writes: w, Fragment: plan.NewFragment(each(plan.Writes{Unary: plan.Unary{Input: input}, Table: w.Table})), Segments: b.segments}
 }
 
 // store returns the node that does an INSERT where its rows are to stay.
@@ -88,6 +116,9 @@ func (b *builder) store(n *logical.Insert, w plan.Writes) plan.Node {
 	c := n.OnConflict
 	if c == nil {
 		return &plan.Insert{Writes: w}
+	}
+	if slices.ContainsFunc(c.Arbiters, func(i int) bool { return n.Table.Indexes[i].Global != nil }) {
+		b.refuse(pgerror.Unsupported("ON CONFLICT with a global index"))
 	}
 	u := &plan.Upsert{Writes: w, Arbiters: c.Arbiters}
 	if c.Set != nil {

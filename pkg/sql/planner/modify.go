@@ -5,7 +5,6 @@ import (
 
 	"drupe/pkg/lists"
 	"drupe/pkg/lock"
-	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/logical"
 	"drupe/pkg/sql/plan"
@@ -16,15 +15,23 @@ import (
 func (b *builder) modify(m *logical.Modify, need logical.Set) relation {
 	t, set := m.Target.Table, lists.Map(m.Set, b.hoist)
 	c := b.claim(m.Input, m.Target, need.With(logical.VarsIn(set...)))
-	row := c.row()
-	returns := b.returns(m, m.Columns, need)
-	rows := b.claimedRows(c, m.Set == nil && len(c.extras) == 0 && returns == nil)
-	returnsExtras := slices.ContainsFunc(c.extras, need.Holds)
-	if returnsExtras {
-		returns = append(returns, row.positions(lists.Filter(c.extras, need.Holds))...)
+	w := newWriting(t, m.Columns, nil, nil)
+	if m.Set != nil {
+		w = newWriting(t, b.vars.Row(t), m.Columns, c.row().restateAll(set))
 	}
-	written := relation{columns: lists.Pick(slices.Concat(m.Columns, row[len(m.Columns):]), returns)}
-	w := plan.Writes{Unary: rows.input(), Table: t, Returns: returns, Extras: typesOf(c.extras)}
+	b.addSequels(w)
+	return b.followed(b.modifyRows(m, c, set, w, w.needs(m.Columns, need)), w, m == b.root && need.IsEmpty())
+}
+
+// modifyRows gives the needed columns of the rows that it writes, and their olds.
+func (b *builder) modifyRows(m *logical.Modify, c *claim, set []*expr.Expr, writing *writing, need logical.Set) relation {
+	t, row, own := m.Target.Table, c.row(), b.returns(m, m.Columns, need)
+	rows := b.claimedRows(c, m.Set == nil && len(c.extras) == 0 && own == nil)
+	extras := lists.Filter(c.extras, need.Holds)
+	olds, oldColumns := writing.olds()
+	written := relation{columns: slices.Concat(lists.Pick(m.Columns, own), extras, oldColumns)}
+	w := plan.Writes{Unary: rows.input(), Table: t, Extras: typesOf(c.extras), Olds: olds}
+	w.Returns = withFollowing(slices.Concat(own, row.positions(extras)), w.FirstOld(), len(olds))
 	n := &plan.Modify{Writes: w, Where: c.recheck()}
 	if n.Tally = b.segments > 0; m.Set != nil {
 		n.Change = b.change(t, row.restateAll(set), m.Checks)
@@ -36,20 +43,17 @@ func (b *builder) modify(m *logical.Modify, need logical.Set) relation {
 			written.node = b.updateLocked(n, c, set, rows)
 			break
 		}
-		if returnsExtras {
-			b.refuse(pgerror.Unsupported("RETURNING of another table's columns, with %s", b.unportable(t, n.Change.Set...)))
-			returns = nil
-		}
-		n.Change, n.Moves, n.Returns = nil, true, lists.UpTo(len(row))
+		n.Change, n.Moves, n.Returns, n.Olds = nil, true, lists.UpTo(len(row)), nil
 		insert := &logical.Insert{Table: t, Row: set, Checks: m.Checks, Columns: m.Columns}
-		written.node = b.insertRows(insert, relation{node: b.write(n, rows, t, false), columns: row}, returns).node
+		deleted := relation{node: b.write(n, rows, t, false), columns: row}
+		written.node = b.insertRows(insert, deleted, plan.Writes{Returns: own}, nil, slices.Concat(extras, lists.Pick(row, olds))).node
 	case n.Change != nil && n.Change.Segments > 0:
-		n.Returns = lists.UpTo(len(row))
+		n.Returns = lists.UpTo(len(row) + len(olds))
 		w.Input = b.write(n, rows, t, false)
 		scatter := b.scatter(w)
 		scatter.Placed, written.node = true, scatter
 	default:
-		written.node = b.write(n, rows, t, returns == nil)
+		written.node = b.write(n, rows, t, own == nil)
 	}
 	return written
 }
@@ -107,12 +111,14 @@ func (b *builder) updateLocked(n *plan.Modify, c *claim, set []*expr.Expr, rows 
 	locker := &plan.Lock{Writes: plan.Writes{Unary: rows.input(), Table: t, Returns: row.positions(locked.columns), Extras: n.Extras}, Where: n.Where}
 	locker.Mode = lock.ForNoKeyUpdate
 	locked.node = b.write(locker, rows, t, false)
-	made := locked.project(row, slices.Concat(set, logical.Exprs(row[width:])))
+	olds := lists.Pick(row, n.Olds)
+	sent := slices.Concat(row, lists.Map(typesOf(olds), b.vars.New))
+	made := locked.project(sent, slices.Concat(set, logical.Exprs(row[width:]), logical.Exprs(olds)))
 	each := &plan.Modify{
-		Writes: plan.Writes{Unary: plan.Unary{Input: &plan.Receive{Leaf: leafOf(row)}}, Table: t, Extras: n.Extras},
+		Writes: plan.Writes{Unary: plan.Unary{Input: &plan.Receive{Leaf: leafOf(sent)}}, Table: t, Extras: typesOf(sent[width+2:])},
 		Change: &plan.Change{Set: row.restateAll(logical.Exprs(row[:width])), Checks: n.Change.Checks}, Claim: table.Locked,
 	}
-	w := plan.Writes{Unary: made.input(), Table: t, Returns: n.Returns, Extras: n.Extras}
+	w := plan.Writes{Unary: made.input(), Table: t, Returns: n.Returns, Extras: n.Extras, Olds: n.Olds}
 	return &plan.Scatter{Writes: w, Fragment: plan.NewFragment(each), Segments: b.segments, Addressed: true}
 }
 

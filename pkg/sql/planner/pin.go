@@ -19,6 +19,9 @@ const maxPinChoices = 1024
 
 // choices returns the number of keys that a pin allows, or one too many.
 func choices(p *plan.Pin) int {
+	if p.Entries != nil {
+		return maxPinChoices // a key may be on two segments, or the index too new to tell
+	}
 	n := 1
 	for _, values := range p.Values {
 		n = min(n*countOf(values), maxPinChoices+1)
@@ -53,18 +56,27 @@ func sameSegment(p, q *plan.Pin) bool {
 }
 
 // pinOf returns the narrowest pin that conditions on a table's positions imply, or nil.
-func pinOf(conditions []*expr.Expr, t *table.Descriptor) (best *plan.Pin) {
-	filter := expr.Conjunction(conditions...)
-	try := func(key []int, bySegmentID bool) {
-		values := lists.Map(key, func(column int) []*expr.Expr { return expr.AllowedValues(filter, column, orElements(isPlain)) })
-		if pin := (&plan.Pin{Values: values, BySegmentID: bySegmentID}); 0 < choices(pin) && choices(pin) <= maxPinChoices {
-			best = narrower(best, pin)
-		}
+func (b *builder) pinOf(conditions []*expr.Expr, t *table.Descriptor) (best *plan.Pin) {
+	if best = pinBy(conditions, []int{len(t.Columns)}); best != nil {
+		best.BySegmentID = true
 	}
-	if try([]int{len(t.Columns)}, true); t.Policy.Distribution == table.Hashed {
-		try(t.Policy.Key, false)
+	if t.Policy.Distribution == table.Hashed {
+		best = narrower(best, pinBy(conditions, t.Policy.Key))
+	}
+	if best == nil {
+		return b.globalPin(t, conditions)
 	}
 	return best
+}
+
+// pinBy returns the values that conditions leave to some columns, or nil if they are many.
+func pinBy(conditions []*expr.Expr, key []int) *plan.Pin {
+	filter := expr.Conjunction(conditions...)
+	pin := &plan.Pin{Values: lists.Map(key, func(column int) []*expr.Expr { return expr.AllowedValues(filter, column, orElements(isPlain)) })}
+	if choices(pin) == 0 || choices(pin) > maxPinChoices {
+		return nil
+	}
+	return pin
 }
 
 // isPlain reports whether e is a constant or a parameter, perhaps cast. Any

@@ -36,7 +36,7 @@ func (b *builder) scan(s *logical.Scan, conditions []*expr.Expr, need logical.Se
 
 func (b *builder) locusOf(s *logical.Scan, conditions []*expr.Expr, n *plan.Scan) locus {
 	t := s.Table
-	l := locus{site: partitioned, pin: pinOf(conditions, t), together: logical.SetOf(segmentIDOf(s))}
+	l := locus{site: partitioned, pin: b.pinOf(conditions, t), together: logical.SetOf(segmentIDOf(s))}
 	switch t.Policy.Distribution {
 	case table.Hashed:
 		l.hashes = []hashKey{keyOf(logical.Exprs(lists.Pick(s.Columns, t.Policy.Key)))}

@@ -1,0 +1,95 @@
+package table
+
+// A global index enforces a unique key whose equal values could be on different
+// segments. Its entries, each a key and the segment that has its row, are the rows of
+// a table that no catalog lists, hashed by the key, with an ordinary unique index. So
+// they are versioned, awaited, committed and vacuumed as any rows are. A key with a
+// NULL has no entry. Each segment also indexes its own rows, without a check.
+
+import (
+	"fmt"
+
+	"drupe/pkg/heap"
+	"drupe/pkg/lists"
+	"drupe/pkg/snapshot"
+	"drupe/pkg/types"
+	"drupe/pkg/vector"
+)
+
+// Global says where the entries of a global index are. Nobody changes one.
+type Global struct {
+	Rows, Keys heap.StorageID
+	// BuiltBy made entries for rows that were there before. A snapshot that does not
+	// show it as finished may see rows that have none. It is zero if nothing did.
+	BuiltBy snapshot.Gxid
+}
+
+// Entries returns the table of the entries of the i-th index, which is global. Its
+// columns are the key's, and then the segment. It shares the locks of d.
+func (d *Descriptor) Entries(i int) *Descriptor {
+	x := &d.Indexes[i]
+	unique := Index{OID: x.OID, Name: x.Name, Storage: x.Global.Keys, Unique: true}
+	e := &Descriptor{OID: d.OID, Name: x.Name, Storage: x.Global.Rows, Policy: Policy{Key: lists.UpTo(len(x.Key))}, Indexed: d.Name}
+	for position, k := range x.Key {
+		c := d.KeyColumn(k)
+		e.Columns = append(e.Columns, Column{ID: heap.ColumnID(position + 1), Name: c.Name, Type: c.Type})
+		unique.Key = append(unique.Key, IndexColumn{Column: position})
+	}
+	e.LastColumnID, e.Indexes = heap.ColumnID(len(x.Key)+1), []Index{unique}
+	e.Columns = append(e.Columns, Column{ID: e.LastColumnID, Name: "segment", Type: types.Int4.Type()})
+	return e
+}
+
+// KeyColumn describes a column of an index's key.
+func (d *Descriptor) KeyColumn(k IndexColumn) Column { return d.Columns[k.Column] }
+
+// storedIn returns the table itself, or the entries of one of its indexes.
+func (d *Descriptor) storedIn(id heap.StorageID) *Descriptor {
+	for i, x := range d.Indexes {
+		if x.Global != nil && x.Global.Rows == id {
+			return d.Entries(i)
+		}
+	}
+	return d
+}
+
+// isChecked reports whether each segment enforces the index by itself.
+func (x *Index) isChecked() bool { return x.Unique && x.Global == nil }
+
+// Withdraw deletes the entries of a global index that have the keys of some others,
+// whatever the snapshot. The caller has changed their rows, and so nobody else will.
+func (w *Writer) Withdraw(entries *vector.Batch) error {
+	ids := make([]int64, entries.Rows)
+	for row := range ids {
+		r, err := w.holder(entries, row, 0)
+		if err != nil {
+			return err
+		}
+		if r == nil {
+			return fmt.Errorf(`global index "%s" lacks key %s`, w.d.Name, w.describeKey(0, entries, row))
+		}
+		ids[row] = int64(r.id)
+	}
+	_, err := w.Delete(ids, false, Locked)
+	return err
+}
+
+// holder returns the row, if any, that has a key of the x-th index once all who
+// could change that have ended.
+func (w *Writer) holder(rows *vector.Batch, row, x int) (*rival, error) {
+	w.entries.add(w, x, rows, row, 0)
+	list, err := w.takeEntries()
+	for err == nil {
+		var r *rival
+		if r, err = w.findRival(list); r == nil || r.running == 0 || err != nil {
+			return r, err
+		}
+		err = w.a.Tx.WaitFor(w.a.Ctx, r.running)
+	}
+	return nil, err
+}
+
+// ColumnsUnder returns the positions of the columns that an index depends on.
+func (d *Descriptor) ColumnsUnder(x Index) []int {
+	return lists.Map(x.Key, func(k IndexColumn) int { return k.Column })
+}
