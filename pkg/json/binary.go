@@ -12,7 +12,6 @@ import (
 	"bytes"
 	"cmp"
 	"iter"
-	"sort"
 )
 
 // Binary is a value of jsonb.
@@ -42,14 +41,17 @@ func (b Binary) items() items {
 }
 
 // fromEnd returns a number of the table, whose last is 1.
-func (s items) fromEnd(i int) (n int) {
+func (s *items) fromEnd(i int) (n int) {
+	if s.size == 1 {
+		return int(s.body[len(s.body)-i])
+	}
 	for _, c := range s.body[len(s.body)-i*s.size:][:s.size] {
 		n = n<<8 | int(c)
 	}
 	return n
 }
 
-func (s items) at(i int) []byte {
+func (s *items) at(i int) []byte {
 	start, end := 0, s.fromEnd(s.n+1-i)
 	if i > 0 {
 		start = s.fromEnd(s.n + 2 - i)
@@ -78,8 +80,16 @@ func (b Binary) Field(key []byte) Binary {
 		return nil
 	}
 	s := b.items()
-	if i, found := sort.Find(s.n/2, func(i int) int { return compareKeys(key, s.at(2*i)) }); found {
-		return s.at(2*i + 1)
+	for low, high := 0, s.n/2; low < high; {
+		middle := (low + high) / 2
+		switch order := compareKeys(key, s.at(2*middle)); {
+		case order == 0:
+			return s.at(2*middle + 1)
+		case order < 0:
+			high = middle
+		default:
+			low = middle + 1
+		}
 	}
 	return nil
 }

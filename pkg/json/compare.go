@@ -21,6 +21,8 @@ func compare(a, b Binary) int {
 	switch t := a.Type(); {
 	case t != b.Type():
 		return cmp.Compare(t, b.Type())
+	case t == Number && isNatural(a.Scalar()) && isNatural(b.Scalar()):
+		return compareKeys(a, b)
 	case t == Number && !bytes.Equal(a, b):
 		var x, y [48]byte
 		return bytes.Compare(appendOrderedNumber(x[:0], a.Scalar()), appendOrderedNumber(y[:0], b.Scalar()))
@@ -74,15 +76,19 @@ func (b Binary) contains(part Binary) bool {
 	if b.Type() != part.Type() || b.Type().IsScalar() {
 		return compare(b, part) == 0
 	}
-	has := b.elementTest(part.Len())
-	for key, want := range part.Members() {
-		if key == nil && !has(want) {
-			return false
-		}
-		if key != nil {
-			if got := b.Field(key); got == nil || !got.contains(want) {
+	wanted := part.items()
+	if b.Type() == Object {
+		for i := 0; i < wanted.n; i += 2 {
+			if got := b.Field(wanted.at(i)); got == nil || !got.contains(wanted.at(i+1)) {
 				return false
 			}
+		}
+		return true
+	}
+	has := b.elementTest(wanted.n)
+	for i := range wanted.n {
+		if !has(wanted.at(i)) {
+			return false
 		}
 	}
 	return true

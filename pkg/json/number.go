@@ -6,6 +6,7 @@ package json
 import (
 	"bytes"
 	"encoding/binary"
+	"slices"
 
 	"drupe/pkg/pgerror"
 )
@@ -45,6 +46,11 @@ func decimalOf(buf, literal []byte) (d decimal) {
 // isPlain reports whether a literal is evidently spelled as it is printed.
 func isPlain(literal []byte) bool {
 	return !bytes.HasPrefix(literal, []byte("-0")) && bytes.IndexByte(literal, 'e') < 0 && bytes.IndexByte(literal, 'E') < 0
+}
+
+// isNatural reports whether a literal is all digits. JSON allows it no leading zero.
+func isNatural(literal []byte) bool {
+	return !slices.ContainsFunc(literal, func(c byte) bool { return c-'0' > 9 })
 }
 
 func checkNumber(literal []byte, zeros *int) error {

@@ -53,6 +53,20 @@ func Extract(k Kind, u Unit, v Value, zone *time.Location) (Value, error) {
 	}
 }
 
+// WholeField is Extract from a date, timestamp or timestamptz, in the usual case:
+// a finite value, and a field of the calendar, the hour or the minute.
+func WholeField(k Kind, u Unit, at int64, zone *time.Location) (field int64, ok bool) {
+	switch {
+	case u < minute || u.isOfZone() || u >= julian || !isFinite(at):
+		return 0, false
+	case k == Date:
+		return dateField(u, at), u >= day && isFiniteDate(at)
+	case u < day:
+		return clockField(u, wallClockIn(at, zone).micros).Int, true
+	}
+	return dateField(u, wallClockIn(at, zone).date), true
+}
+
 // DatePart is date_part: Extract as a float8, with a date taken as its midnight.
 func DatePart(k Kind, u Unit, v Value, zone *time.Location) (Value, error) {
 	var err error

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"math/big"
-	"math/bits"
 )
 
 // An inexact result gets at least minSignificant digits, and at most
@@ -34,6 +33,11 @@ func compareNumerics(a, b Value) int {
 	if order := cmp.Compare(classOf(a), classOf(b)); order != 0 || isSpecial(a) {
 		return order
 	}
+	if x, y, ok := alignedWides(&a, &b); ok && x.minus {
+		return y.compareMagnitude(x)
+	} else if ok {
+		return x.compareMagnitude(y)
+	}
 	x, y, _ := aligned(decimalOf(a), decimalOf(b))
 	return x.Cmp(y)
 }
@@ -43,6 +47,11 @@ func AddNumeric(a, b Value) (Value, error) {
 	if x, y, scale, ok := alignedInts(a, b); ok {
 		if sum, ok := add(x, y); ok {
 			return Value{Int: sum, Scale: scale}, nil
+		}
+	}
+	if x, y, ok := alignedWides(&a, &b); ok {
+		if sum, ok := x.plus(y); ok {
+			return sum.value(nil), nil
 		}
 	}
 	switch {
@@ -65,6 +74,15 @@ func MulNumeric(a, b Value) (Value, error) {
 	if isScaled(a) && isScaled(b) && a.Scale+b.Scale <= maxScale {
 		if product, ok := mul(a.Int, b.Int); ok {
 			return Value{Int: product, Scale: a.Scale + b.Scale}, nil
+		}
+	}
+	if isScaled(a) {
+		a, b = b, a
+	}
+	if x, ok := wideOf(&a); ok && isScaled(b) && x.scale+int(b.Scale) <= maxScale {
+		x.minus, x.scale = x.minus != (b.Int < 0), x.scale+int(b.Scale)
+		if product, ok := x.times(magnitude(b.Int)); ok {
+			return product.value(nil), nil
 		}
 	}
 	if isSpecial(a) || isSpecial(b) {
@@ -90,44 +108,37 @@ func DivNumeric(a, b Value) (Value, error) {
 	case isInfinite(b):
 		return Value{}, nil
 	}
-	scale := quotientScale(a, b)
-	if q, ok := divideScaled(a, b, scale); ok {
-		return Value{Int: q, Scale: int16(scale)}, nil
+	if isScaled(a) && isScaled(b) {
+		if q, ok := (Scaled{a.Int, a.Scale}).Div(Scaled{b.Int, b.Scale}, nil); ok {
+			return q, nil
+		}
 	}
-	return decimalOf(a).over(decimalOf(b), scale).checked()
+	return decimalOf(a).over(decimalOf(b), quotientScale(leadOf(a), leadOf(b))).checked()
 }
 
-func quotientScale(a, b Value) int {
-	groupA, weightA := leadingGroup(a)
-	groupB, weightB := leadingGroup(b)
-	weight := weightA - weightB
-	if groupA <= groupB {
+// lead is what decides the scale of a quotient: an operand's first base-10000
+// digit, the weight of that, and its own scale.
+type lead struct {
+	group         uint16
+	weight, scale int
+}
+
+func leadOf(v Value) lead {
+	group, weight := leadingGroup(v)
+	return lead{group, weight, scaleOf(v)}
+}
+
+func quotientScale(a, b lead) int {
+	weight := a.weight - b.weight
+	if a.group <= b.group {
 		weight--
 	}
-	return inexactScale(weight*groupDigits, max(scaleOf(a), scaleOf(b)))
+	return inexactScale(weight*groupDigits, max(a.scale, b.scale))
 }
 
 // inexactScale returns the scale for a result near 10^exponent.
 func inexactScale(exponent, inputScale int) int {
 	return min(max(minSignificant-exponent, inputScale), maxInexactScale)
-}
-
-// divideScaled returns the coefficient of a / b, if 128 bits are enough to find it.
-func divideScaled(a, b Value, scale int) (int64, bool) {
-	shift := scale + int(b.Scale) - int(a.Scale)
-	if !isScaled(a) || !isScaled(b) || shift < 0 {
-		return 0, false
-	}
-	wideShift := min(shift, len(Pow10)-1)
-	n, ok := shiftLeft(a.Int, shift-wideShift)
-	hi, lo := bits.Mul64(magnitude(n), uint64(Pow10[wideShift]))
-	divisor := magnitude(b.Int)
-	if !ok || hi >= divisor {
-		return 0, false
-	}
-	q, rest := bits.Div64(hi, lo, divisor)
-	sign := signOf(a) * signOf(b)
-	return int64(sign)*int64(q) + halfAway.step(sign, rest >= divisor-rest), q < math.MaxInt64
 }
 
 // ModNumeric returns a % b, which has the sign of a.
@@ -197,15 +208,12 @@ func rescale(v Value, scale int, r rounding) (Value, error) {
 		return v, nil
 	}
 	scale = min(max(scale, -maxWholeDigits-1), maxScale)
-	if dropped := int(v.Scale) - scale; isScaled(v) && dropped < len(Pow10) {
-		n, kept := v.Int, int(v.Scale)
-		if dropped > 0 {
-			unit := Pow10[dropped]
-			rest := n % unit
-			n, kept = n/unit+r.step(cmp.Compare(rest, 0), 2*magnitude(rest) >= uint64(unit)), scale
-		}
-		if n, ok := shiftLeft(n, max(scale, 0)-kept); ok {
-			return Value{Int: n, Scale: int16(max(scale, 0))}, nil
+	if n, ok := (Scaled{v.Int, v.Scale}).rescale(scale, r); ok && isScaled(v) {
+		return Value{Int: n, Scale: int16(max(scale, 0))}, nil
+	}
+	if w, ok := wideOf(&v); ok && r == halfAway && scale >= 0 {
+		if w, ok = w.rounded(scale); ok {
+			return w.value(nil), nil
 		}
 	}
 	return decimalOf(v).rescale(scale, r).checked()

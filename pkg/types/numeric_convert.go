@@ -25,25 +25,13 @@ func NumericToInt(v Value, to Kind) (int64, error) {
 // NumericToFloat returns the nearest float of the kind.
 func NumericToFloat(v Value, to Kind) (float64, error) {
 	if isScaled(v) {
-		if f, ok := exactFloat(v, to); ok {
+		if f, ok := (Scaled{v.Int, v.Scale}).Float(to); ok {
 			return f, nil
 		}
 	}
 	var buf [32]byte
 	f, err := parseFloat(to, appendNumeric(buf[:0], v))
 	return f.Float, err
-}
-
-// exactFloat converts a scaled numeric whose coefficient and power of ten are
-// both exact floats, so that one division rounds correctly.
-func exactFloat(v Value, to Kind) (float64, bool) {
-	switch size := magnitude(v.Int); {
-	case to == Float8 && size <= 1<<53 && int(v.Scale) < len(Pow10):
-		return float64(v.Int) / float64(Pow10[v.Scale]), true
-	case to == Float4 && size <= 1<<24 && v.Scale <= 10:
-		return float64(float32(v.Int) / float32(Pow10[v.Scale])), true
-	}
-	return 0, false
 }
 
 // FloatToNumeric keeps the digits that a float of the kind is sure to hold.

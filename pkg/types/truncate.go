@@ -10,26 +10,40 @@ import (
 // timestamptz uses the zone.
 func Truncate(k Kind, u Unit, v Value, zone *time.Location) (Value, error) {
 	switch {
-	case k != Interval && !isFinite(v.Int):
-		return v, nil
-	case u.isOfZone():
-		return Value{}, u.notSupported(k)
+	case k != Interval:
+		ts, err := TruncateTimestamp(k, u, v.Int, zone)
+		return IntValue(ts), err
 	case !u.isLength():
-		return Value{}, unitNotRecognized(k, u.name())
-	case k == Interval && u == week:
+		return Value{}, u.cannotTruncate(k)
+	case u == week:
 		return Value{}, u.notSupported(k).WithDetail("Months usually have fractional weeks.")
-	case k == Interval:
-		return DurationOf(v).truncate(u).Value(), nil
+	}
+	return DurationOf(v).truncate(u).Value(), nil
+}
+
+// TruncateTimestamp is Truncate of a timestamp or timestamptz.
+func TruncateTimestamp(k Kind, u Unit, ts int64, zone *time.Location) (int64, error) {
+	switch {
+	case !isFinite(ts):
+		return ts, nil
+	case !u.isLength():
+		return 0, u.cannotTruncate(k)
 	case k == Timestamp:
 		zone = time.UTC
 	}
-	w := wallClockIn(v.Int, zone)
+	w := wallClockIn(ts, zone)
 	if u < day {
 		// The offset stays, so that an hour that a zone repeats is two hours.
-		return IntValue(v.Int - w.micros%units[u].micros), nil
+		return ts - w.micros%units[u].micros, nil
 	}
-	ts, err := checkedTimestamp(wallClock{date: truncateDate(w.date, u)}.in(zone))
-	return IntValue(ts), err
+	return checkedTimestamp(wallClock{date: truncateDate(w.date, u)}.in(zone))
+}
+
+func (u Unit) cannotTruncate(k Kind) error {
+	if u.isOfZone() {
+		return u.notSupported(k)
+	}
+	return unitNotRecognized(k, u.name())
 }
 
 func truncateDate(date int64, u Unit) int64 {

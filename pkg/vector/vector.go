@@ -122,6 +122,21 @@ func (v *Vector) Value(i int) types.Value {
 	}
 }
 
+// Load sets *x to Value(i), and is quicker in a loop since it copies no whole Value.
+func (v *Vector) Load(i int, x *types.Value) {
+	*x = types.Value{}
+	switch {
+	case v.IsNull(i):
+		x.Null = true
+	case v.Form == types.Ints:
+		x.Int, x.Scale = v.Ints[i], v.Scale
+	case v.Form == types.Bytes && v.Kind != types.Numeric:
+		x.Bytes = v.Bytes(i)
+	default:
+		*x = v.Value(i)
+	}
+}
+
 // Identical reports whether value i of v, which is not in the Floats form, has the
 // same bits as value j of a vector with its form and scale.
 func (v *Vector) Identical(i int, other *Vector, j int) bool {

@@ -143,7 +143,9 @@ func findElements(c *call, a []types.Value) (types.Value, error) {
 		return types.Null, nil
 	case array.Rank > 1:
 		return types.Null, pgerror.New(pgerror.FeatureNotSupported, "searching for elements in multidimensional arrays is not supported")
-	case len(a) == 3 && a[2].Null && array.Rank > 0:
+	case len(a) == 3 && a[2].Null && (array.Rank == 0 || a[1].Null && nextEqual(&array, 0, a[1]) < 0):
+		return types.Null, nil
+	case len(a) == 3 && a[2].Null:
 		return types.Null, nullNotAllowed("initial position must not be null")
 	case len(a) == 3:
 		from = max(0, int(a[2].Int)-lower)

@@ -43,7 +43,7 @@ func valuesOf(t *rapid.T, kind types.Kind) *rapid.Generator[types.Value] {
 		case kind == types.Regclass:
 			return types.RegclassValue(types.OID(n), "")
 		case kind == types.JSON || kind == types.JSONB:
-			text := rapid.SampledFrom([]string{"1", "1.0", "[]", `"a"`, "null", `{"a": [1, true]}`}).Draw(t, "json")
+			text := rapid.SampledFrom([]string{"1", "1.0", "[]", `"a"`, "null", `{"a": [1, true]}`, `{"a": null, "b": "x"}`}).Draw(t, "json")
 			return must(types.Parse(kind.Type(), []byte(text), nil, nil))
 		case kind == types.Record:
 			var b types.Builder
@@ -123,6 +123,13 @@ func checkBatch(t *rapid.T, v *Evaluator, in *vector.Batch) {
 
 func columnName(i int) string { return string(rune('a' + i)) }
 
+var units = strings.Fields("second minute hour day week month year century timezone dow doy isoyear julian epoch")
+
+// kernelWords are the text arguments without which some kernels would always give up.
+var kernelWords = map[string][]string{
+	"extract": units, "date_part": units, "date_trunc": units, "to_char": {"", "YYYY-MM-DD HH24 TZ"}, "->": {"a", "b"}, "->>": {"a", "b"},
+}
+
 func TestKernelsAgreeWithBodies(t *testing.T) {
 	for id, f := range builtins.entries {
 		if f.kernel == nil && f.comparison == 0 && !f.relabels || f.args == nil {
@@ -131,6 +138,9 @@ func TestKernelsAgreeWithBodies(t *testing.T) {
 		kinds, result := slices.Clone(f.args), f.result.Type()
 		if kinds[0] == anyKind {
 			kinds[0] = types.Varchar
+		}
+		if i := slices.Index(kinds, anyNonArray); i >= 0 {
+			kinds[i] = types.Text
 		}
 		if kinds[0] == anyArray {
 			kinds[0], kinds[1] = types.Numeric.Array(), types.Numeric.Array()
@@ -145,6 +155,13 @@ func TestKernelsAgreeWithBodies(t *testing.T) {
 			}
 			if i := rapid.IntRange(0, 2).Draw(t, "constant"); i < len(kinds) {
 				e.Args[i] = NewConst(kinds[i].Type(), valuesOf(t, kinds[i]).Draw(t, "value"))
+			}
+			for i, kind := range kinds {
+				if words := kernelWords[f.name]; kind == types.Text && words != nil {
+					e.Args[i] = NewConst(kind.Type(), types.TextValue(rapid.SampledFrom(words).Draw(t, "word")))
+				} else if i > 0 && len(kinds) > 2 && rapid.Bool().Draw(t, "shared") {
+					e.Args[i] = NewConst(kind.Type(), valuesOf(t, kind).Draw(t, "value"))
+				}
 			}
 			v := Compile(e)
 			checkBatch(t, v, drawBatch(t, kinds...))

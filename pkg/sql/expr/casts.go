@@ -59,7 +59,7 @@ func (r *registry) declareCasts() {
 			case slices.Contains(numberKinds, from) && slices.Contains(numberKinds, to):
 				r.declareNumberCast(from, to)
 			case slices.Contains(timeKinds, from) && slices.Contains(timeKinds, to):
-				r.cast(from, to, upward(timeKinds, from, to), castTime).is(max(zoneDependence(from), zoneDependence(to)))
+				r.cast(from, to, upward(timeKinds, from, to), castTime).is(max(zoneDependence(from), zoneDependence(to))).with(castTimeKernel)
 			}
 		}
 	}
@@ -172,6 +172,8 @@ func (r *registry) declareNumberCast(from, to types.Kind) {
 			}
 			return true
 		})
+	case from == types.Numeric && to.Form() == types.Floats:
+		r.cast(from, to, c, castFraction).with(numericToFloatKernel)
 	default:
 		r.cast(from, to, c, castFraction)
 	}
@@ -211,16 +213,21 @@ func intToOid(c *call, a []types.Value) (types.Value, error) {
 	return oid, nil
 }
 
-func castTime(c *call, a []types.Value) (x types.Value, err error) {
+func castTime(c *call, a []types.Value) (types.Value, error) {
+	convert, zone := c.timeCast()
+	return intResult(convert(a[0].Int, zone))
+}
+
+// timeCast returns how c converts between two of timeKinds, and in which zone.
+func (c *call) timeCast() (func(int64, *time.Location) (int64, error), *time.Location) {
 	switch from, to := c.kind(0), c.expr.Type.Kind; {
 	case from == types.Date:
-		x.Int, err = types.DateToTimestamp(a[0].Int, c.zone(to))
+		return types.DateToTimestamp, c.zone(to)
 	case to == types.Date:
-		x.Int = types.TimestampToDate(a[0].Int, c.zone(from))
+		return func(ts int64, zone *time.Location) (int64, error) { return types.TimestampToDate(ts, zone), nil }, c.zone(from)
 	case to == types.Timestamp:
-		x.Int, err = types.ToLocal(a[0].Int, c.zone(from))
+		return types.ToLocal, c.zone(from)
 	default:
-		x.Int, err = types.FromLocal(a[0].Int, c.zone(to))
+		return types.FromLocal, c.zone(to)
 	}
-	return x, err
 }

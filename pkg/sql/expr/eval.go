@@ -215,16 +215,29 @@ func (v *Evaluator) runKernel(f *function, n int) bool {
 
 func (v *Evaluator) applyByRow(f *function, n int) error {
 	v.out.Reset(v.expr.Type.Kind)
+	ints, strings := v.out.Form == types.Ints && v.out.Kind != types.Numeric, v.out.Form == types.Bytes
 	for row := range n {
+		hasNull := false
 		for i, arg := range v.vectors {
-			v.values[i] = arg.Value(row)
+			arg.Load(row, &v.values[i])
+			hasNull = hasNull || v.values[i].Null
 		}
-		x, err := v.invoke(f)
-		if err != nil {
-			return err
+		if hasNull && !f.takesNulls {
+			v.out.AppendNull()
+			continue
 		}
-		if err := v.appendResult(x); err != nil {
+		// The usual results go in field by field, since copying a Value costs as much as many a body.
+		switch x, err := f.body(&v.call, v.values); {
+		case err != nil:
 			return err
+		case ints && !x.Null:
+			v.out.AppendInt(x.Int)
+		case strings && !x.Null && len(v.out.Data)+len(x.Bytes) <= ampleBytes:
+			v.out.AppendBytes(x.Bytes)
+		default:
+			if err := v.appendResult(x); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -32,7 +32,10 @@ func (f jsonForm[V]) declare(r *registry) {
 		kind         types.Kind
 		arrow, words string
 	}{{k, ">", ""}, {text, ">>", "_text"}} {
-		r.operator("-"+as.arrow, signature{k, text}, as.kind, f.extract(func(_ *call, v V, a []types.Value) V { return v.Field(a[1].Bytes) }))
+		field := r.operator("-"+as.arrow, signature{k, text}, as.kind, f.extract(func(_ *call, v V, a []types.Value) V { return v.Field(a[1].Bytes) }))
+		if k == types.JSONB {
+			field.with(fieldKernel(as.kind == text))
+		}
 		r.operator("-"+as.arrow, signature{k, types.Int4}, as.kind, f.extract(elementOf[V]))
 		r.operator("#"+as.arrow, signature{k, text.Array()}, as.kind, f.extract(followArray[V]))
 		r.function(name+"_extract_path"+as.words, signature{k, text}, as.kind, f.extract(followArguments[V])).variadic = true

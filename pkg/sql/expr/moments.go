@@ -12,7 +12,7 @@ import (
 	"drupe/pkg/vector"
 )
 
-// moments summarises pairs of floats. Of single values, both axes are the same.
+// moments summarises pairs of floats. Single values use only x.
 type moments struct {
 	n        float64
 	x, y     axis
@@ -40,6 +40,15 @@ func (m *moments) add(x, y float64) error {
 	m.y.squares += float64(dy * dy * scale)
 	m.products += float64(dx * dy * scale)
 	return m.checkOverflow(&was, x, y)
+}
+
+// addOne takes in a single value.
+func (m *moments) addOne(x float64) error {
+	was := *m
+	m.n, m.x.sum = m.n+1, m.x.sum+x
+	dx := float64(x*m.n) - m.x.sum
+	m.x.squares += dx * dx / (m.n * max(1, was.n))
+	return m.checkOverflow(&was, x, 0)
 }
 
 // merge takes in the pairs that o summarises.
@@ -121,15 +130,17 @@ func (k *momentKeeper) Grow(groups int) { k.groups = grown(k.groups, groups) }
 
 func (k *momentKeeper) Add(groups []int32, rows int, args []*vector.Vector) error {
 	ys, xs := args[0], args[len(args)-1]
-	for i := range rows {
-		if xs.IsNull(i) || ys.IsNull(i) {
-			continue
-		}
-		if err := k.groups[groupOf(groups, i)].add(xs.Floats[i], ys.Floats[i]); err != nil {
-			return err
+	var err error
+	for i := 0; i < rows && err == nil; i++ {
+		switch m := &k.groups[groupOf(groups, i)]; {
+		case xs.IsNull(i) || ys.IsNull(i):
+		case len(args) == 1:
+			err = m.addOne(xs.Floats[i])
+		default:
+			err = m.add(xs.Floats[i], ys.Floats[i])
 		}
 	}
-	return nil
+	return err
 }
 
 func (k *momentKeeper) Merge(groups []int32, rows int, states []*vector.Vector) error {

@@ -11,7 +11,7 @@ func (r *registry) declareNumerics() {
 	r.operator("+", two, k, dyadic(types.AddNumeric)).with(addKernel(1))
 	r.operator("-", two, k, dyadic(types.SubNumeric)).with(addKernel(-1))
 	r.operator("*", two, k, dyadic(types.MulNumeric)).with(multiplyKernel)
-	r.operator("/", two, k, dyadic(types.DivNumeric))
+	r.operator("/", two, k, dyadic(types.DivNumeric)).with(numericDivideKernel)
 	r.operator("%", two, k, dyadic(types.ModNumeric))
 	r.operator("^", two, k, dyadic(types.PowerNumeric))
 	r.operator("+", one, k, identity)
@@ -21,14 +21,14 @@ func (r *registry) declareNumerics() {
 	r.function("mod", two, k, dyadic(types.ModNumeric))
 	r.function("power", two, k, dyadic(types.PowerNumeric))
 	r.function("pow", two, k, dyadic(types.PowerNumeric))
-	r.function("abs", one, k, infallible(types.AbsNumeric))
+	r.function("abs", one, k, infallible(types.AbsNumeric)).with(numericAbsKernel)
 	r.function("sign", one, k, infallible(types.SignNumeric))
 	r.function("sqrt", one, k, monadic(types.SqrtNumeric))
 	r.function("ceil", one, k, monadic(types.CeilNumeric))
 	r.function("ceiling", one, k, monadic(types.CeilNumeric))
 	r.function("floor", one, k, monadic(types.FloorNumeric))
 	for _, args := range []signature{one, withScale} {
-		r.function("round", args, k, toScale(types.RoundNumeric))
+		r.function("round", args, k, toScale(types.RoundNumeric)).with(roundKernel)
 		r.function("trunc", args, k, toScale(types.TruncNumeric))
 	}
 }
@@ -52,6 +52,59 @@ func toScale(f func(x types.Value, scale int) (types.Value, error)) body {
 		}
 		return f(a[0], int(a[1].Int))
 	}
+}
+
+// The kernels take scaled vectors, whose NULLs hold any number.
+
+func scaledAt(v *vector.Vector, i int) types.Scaled {
+	return types.Scaled{Int: v.Ints[i], Scale: v.Scale}
+}
+
+func numericDivideKernel(c *call, out *vector.Vector, args []*vector.Vector) bool {
+	a, b := args[0], args[1]
+	ok := a.Form == types.Ints && b.Form == types.Ints
+	out.Reset(types.Numeric) // each quotient has a scale of its own
+	c.buf = vector.Sized(c.buf, types.WideBytes)
+	for i := 0; ok && i < len(a.Ints); i++ {
+		if a.IsNull(i) || b.IsNull(i) {
+			out.AppendNull()
+			continue
+		}
+		var q types.Value
+		q, ok = scaledAt(a, i).Div(scaledAt(b, i), c.buf)
+		out.Append(q)
+	}
+	return ok
+}
+
+func roundKernel(_ *call, out *vector.Vector, args []*vector.Vector) bool {
+	scale, ok := types.IntValue(0), true
+	if len(args) == 2 {
+		scale, ok = shared(args[1])
+	}
+	ok, out.Scale = ok && args[0].Form == types.Ints && 0 <= scale.Int && scale.Int <= maxKernelScale, int16(scale.Int)
+	for i := 0; ok && i < len(out.Ints); i++ {
+		out.Ints[i], ok = scaledAt(args[0], i).Round(int(scale.Int))
+	}
+	return ok
+}
+
+func numericAbsKernel(_ *call, out *vector.Vector, args []*vector.Vector) bool {
+	signs := int64(0)
+	out.Scale = args[0].Scale
+	for i, x := range args[0].Ints {
+		out.Ints[i] = max(x, -x)
+		signs |= out.Ints[i]
+	}
+	return args[0].Form == types.Ints && signs >= 0
+}
+
+func numericToFloatKernel(_ *call, out *vector.Vector, args []*vector.Vector) bool {
+	ok := args[0].Form == types.Ints
+	for i := 0; ok && i < len(out.Floats); i++ {
+		out.Floats[i], ok = scaledAt(args[0], i).Float(out.Kind)
+	}
+	return ok
 }
 
 // maxKernelScale is the greatest power of ten that an int64 holds.

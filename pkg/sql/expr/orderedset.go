@@ -120,7 +120,8 @@ type percentile func(v *vector.Vector, rows vector.Selection, fraction float64) 
 func (p percentile) at(v *vector.Vector, rows vector.Selection, fraction types.Value) (types.Value, error) {
 	switch {
 	case !fraction.Null && !(fraction.Float >= 0 && fraction.Float <= 1):
-		return types.Null, pgerror.New(pgerror.NumericValueOutOfRange, "percentile value %.6g is not between 0 and 1", fraction.Float)
+		return types.Null, pgerror.New(pgerror.NumericValueOutOfRange, "percentile value %s is not between 0 and 1",
+			types.Append(nil, types.Float4, fraction, &types.Style{}))
 	case fraction.Null || len(rows) == 0:
 		return types.Null, nil
 	}

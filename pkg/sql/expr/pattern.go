@@ -3,7 +3,6 @@ package expr
 import (
 	"bytes"
 	"context"
-	"slices"
 
 	"drupe/pkg/pgerror"
 	"drupe/pkg/types"
@@ -22,8 +21,8 @@ func (r *registry) declarePatterns() {
 			args := signature{k, types.Text}
 			r.operator(prefix+"~~", args, types.Bool, matches(like, want)).with(likeKernel(want))
 			r.operator(prefix+"~~*", args, types.Bool, matches(likeAnyCase, want))
-			r.operator(prefix+"~", args, types.Bool, matches(regexpMatcher(""), want))
-			r.operator(prefix+"~*", args, types.Bool, matches(regexpMatcher("i"), want))
+			r.operator(prefix+"~", args, types.Bool, matches(regexpMatcher(""), want)).with(regexpKernel("", want))
+			r.operator(prefix+"~*", args, types.Bool, matches(regexpMatcher("i"), want)).with(regexpKernel("i", want))
 		}
 	}
 	r.function("like_escape", signature{types.Text, types.Text}, types.Text, likeEscape)
@@ -90,8 +89,8 @@ func likeAnyCase(c *call, s, pattern []byte) (bool, error) {
 // is a prefix, some pieces to find in order, and a suffix.
 func likeKernel(want bool) kernel {
 	return func(c *call, out *vector.Vector, args []*vector.Vector) bool {
-		spans, pattern := args[1].Spans, args[1].Bytes(0)
-		if bytes.ContainsAny(pattern, `_\`) || slices.ContainsFunc(spans, func(s vector.Span) bool { return s != spans[0] }) {
+		pattern := args[1].Bytes(0)
+		if bytes.ContainsAny(pattern, `_\`) || !allEqual(args[1].Spans) {
 			return false
 		}
 		pieces, _ := remember(c, pattern, func(pattern string) ([][]byte, error) {

@@ -2,7 +2,6 @@ package expr
 
 import (
 	"bytes"
-	"slices"
 
 	"drupe/pkg/pgerror"
 	"drupe/pkg/types"
@@ -104,8 +103,7 @@ func membershipKernel(q Quantifier) kernel {
 	return func(c *call, out *vector.Vector, args []*vector.Vector) bool {
 		subject, arrays := args[0], args[1]
 		first := arrays.Spans[0]
-		if len(arrays.Spans) < fewRows || first.Len == 0 || len(arrays.Nulls) > 0 ||
-			slices.ContainsFunc(arrays.Spans, func(s vector.Span) bool { return s != first }) {
+		if len(arrays.Spans) < fewRows || first.Len == 0 || len(arrays.Nulls) > 0 || !allEqual(arrays.Spans) {
 			return false
 		}
 		set := state[arraySet](c)

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"strconv"
 	"testing"
@@ -9,7 +10,7 @@ import (
 	"drupe/pkg/vector"
 )
 
-var scanKinds = []types.Kind{types.Int4, types.Int8, types.Numeric, types.Float8, types.Text}
+var scanKinds = []types.Kind{types.Int4, types.Int8, types.Numeric, types.Float8, types.Text, types.Timestamp, types.Timestamptz, types.JSONB, types.Date}
 
 func scanBatch() *vector.Batch {
 	in := &vector.Batch{}
@@ -17,9 +18,11 @@ func scanBatch() *vector.Batch {
 		in.Columns = append(in.Columns, vector.New(kind))
 	}
 	for range vector.BatchRows {
-		n := rand.Int64N(100)
+		n, moment := rand.Int64N(100), types.IntValue(rand.Int64N(1e15))
+		document := must(types.Parse(types.JSONB.Type(), fmt.Appendf(nil, `{"id": %d, "name": "n%[1]d", "tags": [1, 2]}`, n), nil, nil))
 		in.AppendRow(types.IntValue(n), types.IntValue(rand.Int32()), types.Value{Int: n * 31, Scale: 2},
-			types.Value{Float: rand.Float64()}, types.TextValue("customer "+strconv.FormatInt(n, 10)))
+			types.Value{Float: rand.Float64()}, types.TextValue("customer "+strconv.FormatInt(n, 10)),
+			moment, moment, document, types.IntValue(rand.Int64N(1e4)))
 	}
 	return in
 }
@@ -28,6 +31,11 @@ var scans = []string{
 	"a < 50", "c > 10", "d < 0.5", "e = 'customer 17'", "e ~~ 'customer 1%'", "e ~~ '%r 1%'", "a IN (1, 2, 3)",
 	"(a < 50) AND (b > 1000)", "(a < 5) OR (c > 10)", "a + a", "b * 3", "b % 100", "c * (1 - c)", "d * d",
 	"CASE WHEN a < 50 THEN b ELSE 0 END", "upper(e)",
+	"date_trunc('month', f)", "date_trunc('day', g)", "extract('year', f)", "extract('hour', g)", "extract('year', i)", "date_part('dow', f)",
+	"to_char(f, 'YYYY-MM-DD')", "substring(e, 2, 5)", "e || 'x'", "e || a", "e ~ 'r [0-9]7$'",
+	"h ->> 'name'", "h @> '{\"id\": 7}'", "round(c, 1)", "length(e)", "replace(e, 'er', 'x')", "split_part(e, ' ', 2)",
+	"f + '1 day'::interval", "g::date", "i < f", "a = ANY ('{1,2,3}'::int4[])", "e ~~* '%R 1%'", "c::float8",
+	"regexp_replace(e, '[0-9]+', 'x')", "btrim(e)", "abs(c)", "c / 7",
 }
 
 func scan(tb testing.TB, sql string) func() {
@@ -62,7 +70,7 @@ func benchmarkRows(b *testing.B, run func()) {
 }
 
 func BenchmarkScan(b *testing.B) {
-	for _, sql := range scans {
+	for _, sql := range append(scans, "to_char(c, '999.99')") { // which allocates
 		b.Run(sql, func(b *testing.B) { benchmarkRows(b, scan(b, sql)) })
 	}
 }

@@ -9,7 +9,6 @@ import (
 
 	"drupe/pkg/pgerror"
 	"drupe/pkg/types"
-	"drupe/pkg/vector"
 )
 
 // maxValueBytes bounds what a string function may build.
@@ -19,8 +18,8 @@ func (r *registry) declareText() {
 	const text, bytea, integer = types.Text, types.Bytea, types.Int4
 	one, two := signature{text}, signature{text, text}
 	for _, k := range []types.Kind{text, bytea} {
-		r.operator("||", signature{k, k}, k, join)
-		r.function("length", signature{k}, integer, length)
+		r.operator("||", signature{k, k}, k, join).with(joinKernel)
+		r.function("length", signature{k}, integer, length).with(lengthKernel)
 		r.function("octet_length", signature{k}, integer, octetLength).with(octetLengthKernel)
 		r.function("bit_length", signature{k}, integer, func(_ *call, a []types.Value) (types.Value, error) {
 			return checkedInt(integer, 8*int64(len(a[0].Bytes)), 0)
@@ -28,18 +27,18 @@ func (r *registry) declareText() {
 		r.function("position", signature{k, k}, integer, position)
 		r.function("md5", signature{k}, text, md5Hex)
 		for _, name := range []string{"substr", "substring"} {
-			r.function(name, signature{k, integer}, k, substring)
-			r.function(name, signature{k, integer, integer}, k, substring)
+			r.function(name, signature{k, integer}, k, substring).with(substringKernel)
+			r.function(name, signature{k, integer, integer}, k, substring).with(substringKernel)
 		}
 	}
-	r.operator("||", signature{text, anyNonArray}, text, join)
-	r.operator("||", signature{anyNonArray, text}, text, join)
-	r.function("char_length", one, integer, length)
-	r.function("character_length", one, integer, length)
+	r.operator("||", signature{text, anyNonArray}, text, join).with(joinKernel)
+	r.operator("||", signature{anyNonArray, text}, text, join).with(joinKernel)
+	r.function("char_length", one, integer, length).with(lengthKernel)
+	r.function("character_length", one, integer, length).with(lengthKernel)
 	r.function("octet_length", signature{types.Bpchar}, integer, octetLength).with(octetLengthKernel)
 	r.function("strpos", two, integer, position)
-	r.function("lower", one, text, changeCase('A'))
-	r.function("upper", one, text, changeCase('a'))
+	r.function("lower", one, text, changeCase('A')).with(caseKernel('A'))
+	r.function("upper", one, text, changeCase('a')).with(caseKernel('a'))
 	for _, args := range []signature{one, two, {bytea, bytea}} {
 		r.function("btrim", args, args[0], trim(true, true))
 		r.function("ltrim", args, args[0], trim(true, false))
@@ -49,7 +48,7 @@ func (r *registry) declareText() {
 		r.function("lpad", args, text, pad(true))
 		r.function("rpad", args, text, pad(false))
 	}
-	r.function("left", signature{text, integer}, text, left)
+	r.function("left", signature{text, integer}, text, left).with(leftKernel)
 	r.function("right", signature{text, integer}, text, right)
 	r.function("repeat", signature{text, integer}, text, repeat)
 	r.function("replace", signature{text, text, text}, text, replace)
@@ -77,8 +76,9 @@ func (c *call) cut(s []byte, n int64) (head, tail []byte) {
 		at, n = int(min(max(n, 0), int64(len(s)))), 0
 	}
 	for ; n > 0 && at < len(s); n-- {
-		_, size := utf8.DecodeRune(s[at:])
-		at += size
+		for at++; at < len(s) && !utf8.RuneStart(s[at]); {
+			at++
+		}
 	}
 	return s[:at], s[at:]
 }
@@ -96,13 +96,6 @@ func length(c *call, a []types.Value) (types.Value, error) {
 
 func octetLength(_ *call, a []types.Value) (types.Value, error) {
 	return types.IntValue(len(a[0].Bytes)), nil
-}
-
-func octetLengthKernel(_ *call, out *vector.Vector, args []*vector.Vector) bool {
-	for i, span := range args[0].Spans {
-		out.Ints[i] = int64(span.Len)
-	}
-	return true
 }
 
 func position(c *call, a []types.Value) (types.Value, error) {
@@ -123,15 +116,22 @@ func errNegativeSubstring() error {
 }
 
 func substring(c *call, a []types.Value) (types.Value, error) {
-	s, skipped := a[0].Bytes, a[1].Int-1
-	if len(a) == 3 {
-		if a[2].Int < 0 {
-			return types.Null, errNegativeSubstring()
-		}
-		s, _ = c.cut(s, skipped+a[2].Int)
+	length := optional(a, 2, toTheEnd).Int
+	if length < 0 {
+		return types.Null, errNegativeSubstring()
 	}
-	_, s = c.cut(s, skipped)
-	return bytesValue(s)
+	start, end := c.bounds(a[0].Bytes, a[1].Int, length)
+	return bytesValue(a[0].Bytes[start:end])
+}
+
+// toTheEnd is a length that reaches the end of any string, from any position.
+const toTheEnd = 1 << 40
+
+// bounds returns the offsets of a substring. Its position counts from one.
+func (c *call) bounds(s []byte, position, length int64) (start, end int) {
+	s, _ = c.cut(s, position-1+length)
+	head, _ := c.cut(s, position-1)
+	return len(head), len(s)
 }
 
 func left(c *call, a []types.Value) (types.Value, error) {

@@ -18,8 +18,12 @@ func (r *registry) declareTimes() {
 	})
 	for _, k := range timeKinds {
 		result := max(k, timestamp)
-		r.commutative("+", k, interval, result, zoneDependence(k), shift(k, types.AddInterval))
-		r.operator("-", signature{k, interval}, result, shift(k, types.SubInterval)).is(zoneDependence(k))
+		plus := r.commutative("+", k, interval, result, zoneDependence(k), shift(k, types.AddInterval))
+		minus := r.operator("-", signature{k, interval}, result, shift(k, types.SubInterval)).is(zoneDependence(k))
+		if k != date {
+			plus.with(shiftKernel(types.AddInterval))
+			minus.with(shiftKernel(types.SubInterval))
+		}
 	}
 	for _, k := range []types.Kind{timestamp, timestamptz} {
 		r.operator("-", signature{k, k}, interval, func(c *call, a []types.Value) (types.Value, error) {
@@ -38,14 +42,16 @@ func (r *registry) declareTimes() {
 		return c.duration(types.DurationOf(a[0]).Neg())
 	})
 
-	for _, k := range []types.Kind{date, timestamp, timestamptz, interval} {
-		r.function("extract", signature{text, k}, types.Numeric, byUnit(k, types.Extract)).is(zoneDependence(k))
-		if k != date {
-			r.function("date_part", signature{text, k}, types.Float8, byUnit(k, types.DatePart)).is(zoneDependence(k))
-			r.function("date_trunc", signature{text, k}, k, byUnit(k, types.Truncate)).is(zoneDependence(k))
-		}
+	for _, k := range []types.Kind{timestamp, timestamptz} {
+		r.function("extract", signature{text, k}, types.Numeric, byUnit(k, types.Extract)).is(zoneDependence(k)).with(extractKernel)
+		r.function("date_part", signature{text, k}, types.Float8, byUnit(k, types.DatePart)).is(zoneDependence(k)).with(extractKernel)
+		r.function("date_trunc", signature{text, k}, k, byUnit(k, types.Truncate)).is(zoneDependence(k)).with(truncateKernel)
 	}
+	r.function("extract", signature{text, date}, types.Numeric, byUnit(date, types.Extract)).with(extractKernel)
 	r.function("date_part", signature{text, date}, types.Float8, datePartOfDate)
+	r.function("extract", signature{text, interval}, types.Numeric, byUnit(interval, types.Extract))
+	r.function("date_part", signature{text, interval}, types.Float8, byUnit(interval, types.DatePart))
+	r.function("date_trunc", signature{text, interval}, interval, byUnit(interval, types.Truncate))
 	for _, zone := range []types.Kind{text, interval} {
 		r.function("timezone", signature{zone, timestamptz}, timestamp, atTimeZone(types.ToLocal))
 		r.function("timezone", signature{zone, timestamp}, timestamptz, atTimeZone(types.FromLocal))
@@ -56,13 +62,14 @@ func (r *registry) declareTimes() {
 }
 
 // commutative declares an operator on two kinds in both orders. The body gets
-// its arguments in the order given here.
-func (r *registry) commutative(name string, x, y, result types.Kind, v Volatility, b body) {
-	r.operator(name, signature{x, y}, result, b).is(v)
+// its arguments in the order given here, whose entry it returns.
+func (r *registry) commutative(name string, x, y, result types.Kind, v Volatility, b body) *function {
+	f := r.operator(name, signature{x, y}, result, b).is(v)
 	r.operator(name, signature{y, x}, result, func(c *call, a []types.Value) (types.Value, error) {
 		a[0], a[1] = a[1], a[0]
 		return b(c, a)
 	}).is(v)
+	return f
 }
 
 func intResult(n int64, err error) (types.Value, error) { return types.IntValue(n), err }
@@ -126,6 +133,9 @@ func datePartOfDate(c *call, a []types.Value) (_ types.Value, err error) {
 
 func atTimeZone(convert func(int64, *time.Location) (int64, error)) body {
 	return func(c *call, a []types.Value) (types.Value, error) {
+		if !types.IsFinite(types.Timestamp, a[1]) {
+			return a[1], nil
+		}
 		zone, err := c.zoneArgument(a[0])
 		if err != nil {
 			return types.Null, err

@@ -9,9 +9,10 @@ import (
 
 func (r *registry) declareFormatting() {
 	const text = types.Text
-	for _, k := range []types.Kind{types.Timestamp, types.Timestamptz, types.Interval} {
-		r.function("to_char", signature{k, text}, text, byTemplate(picture.ParseDate, dateToChar)).is(Stable)
+	for _, k := range []types.Kind{types.Timestamp, types.Timestamptz} {
+		r.function("to_char", signature{k, text}, text, byTemplate(picture.ParseDate, dateToChar)).is(Stable).with(timestampToCharKernel)
 	}
+	r.function("to_char", signature{types.Interval, text}, text, byTemplate(picture.ParseDate, dateToChar)).is(Stable)
 	for _, k := range numberKinds[1:] {
 		r.function("to_char", signature{k, text}, text, byTemplate(picture.ParseNumber, numberToChar)).is(Stable)
 	}
@@ -42,7 +43,12 @@ func dateToChar(c *call, a []types.Value, template *picture.Date) (types.Value, 
 	if k == types.Interval {
 		return c.keepChecked(template.Append(c.buf[:0], picture.Lasting(types.DurationOf(a[0]))))
 	}
-	return c.keepChecked(template.Append(c.buf[:0], picture.At(types.TimeOf(a[0].Int).In(c.zone(k)), k == types.Timestamptz)))
+	return c.keepChecked(template.Append(c.buf[:0], c.moment(a[0].Int)))
+}
+
+// moment returns the fields of the first argument, a finite timestamp.
+func (c *call) moment(ts int64) picture.Moment {
+	return picture.At(types.TimeOf(ts).In(c.zone(c.kind(0))), c.kind(0) == types.Timestamptz)
 }
 
 func numberToChar(c *call, a []types.Value, template *picture.Number) (types.Value, error) {
