@@ -28,7 +28,7 @@ func mantissaBits(k Kind) int {
 func parseFloat(k Kind, text []byte) (Value, error) {
 	// Zero takes the long way, which keeps its sign.
 	if n, scale, ok := parsePlainDecimal(text); ok && n != 0 {
-		if f, ok := exactFloat(Value{Int: n, Scale: scale}, k); ok {
+		if f, ok := (Scaled{n, scale}).Float(k); ok {
 			return Value{Float: f}, nil
 		}
 	}

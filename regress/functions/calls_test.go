@@ -70,7 +70,9 @@ func (c *caller) argumentTypes() (names []string) {
 	for _, arg := range args {
 		switch name := arg.Name; name {
 		case `"any"`:
-			names = append(names, pick(c.random, anyTypes))
+			if names = append(names, pick(c.random, anyTypes)); c.Class == expr.OrderedSetClass {
+				names[len(names)-1] = element
+			}
 		case "anyarray", "anycompatiblearray":
 			names = append(names, element+"[]")
 		case "anyelement", "anynonarray", "anycompatible":
@@ -82,14 +84,14 @@ func (c *caller) argumentTypes() (names []string) {
 	return names
 }
 
-// sizing functions take a number for how much to make, of which PostgreSQL would make a gigabyte.
-var sizing = []string{"repeat", "lpad", "rpad", "factorial", "format"}
+// sizing functions take a number for how much to make, and PostgreSQL would make a gigabyte, or wrap around.
+var sizing = []string{"repeat", "lpad", "rpad", "right", "factorial", "format"}
 
 func (c *caller) literals(typeNames []string) (row []literal) {
 	for i, name := range typeNames {
 		choices := values[name]
 		switch {
-		case name == "text" && c.meanings[i] != nil:
+		case (name == "text" || name == "name") && c.meanings[i] != nil:
 			choices = c.meanings[i]
 		case name == "text" && c.Class == expr.CastClass && values[c.Result.Name] != nil && c.random.IntN(2) == 0:
 			choices = values[c.Result.Name]

@@ -41,7 +41,7 @@ func TestEveryRoutineAgreesWithPostgres(t *testing.T) {
 			if made++; want.Err != nil {
 				failed++
 			}
-			if describe(got) != describe(want) {
+			if !agree(r, got, want) {
 				t.Errorf("%s\n got %.300s\nwant %.300s", sql, describe(got), describe(want))
 				break
 			}
@@ -58,6 +58,26 @@ func isComparable(r expr.Routine) bool {
 	return r.Topic != "The system" && r.Volatility != expr.Volatile && r.Class != expr.WindowClass && len(r.Args) > 0 &&
 		!slices.ContainsFunc(r.Args, lacksValues) && (r.Class != expr.CastClass || !lacksValues(r.Result)) &&
 		!strings.Contains(r.Name, "_to_record")
+}
+
+// departures are the functions that may give an error where PostgreSQL does not, or the reverse, and its SQLSTATE.
+var departures = map[string]string{
+	"-|age|make_interval":       "22008", // PostgreSQL 15 lets an interval wrap around
+	"avg|regr_.*|covar_.*|corr": "22003", // it finds that sums overflow which the result does not need
+}
+
+// agree leaves messages alone, as a call with two faults may be refused for either.
+func agree(r expr.Routine, got, want compare.Answer) bool {
+	codes := []string{compare.Code(got.Err), compare.Code(want.Err)}
+	for names, code := range departures {
+		if named(names, r.Name) && slices.Contains(codes, code) {
+			return true
+		}
+	}
+	if got.Err != nil || want.Err != nil {
+		return codes[0] == codes[1] && got.Err != nil && want.Err != nil
+	}
+	return describe(got) == describe(want)
 }
 
 func describe(a compare.Answer) string {

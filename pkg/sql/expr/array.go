@@ -169,7 +169,7 @@ func fillArray(c *call, a []types.Value) (types.Value, error) {
 	for arg := 1; arg < len(a); arg++ {
 		given := c.array(a, arg)
 		switch {
-		case a[arg].Null:
+		case a[arg].Null || a[len(a)-1].Null:
 			return types.Null, nullNotAllowed("dimension array or low bound array cannot be null")
 		case given.Rank > 1:
 			return types.Null, wrongSubscripts().WithDetail("Dimension array must be one dimensional.")

@@ -39,7 +39,7 @@ func (c *call) search(text, pattern, flags []byte) (*search, error) {
 // Its first arguments are the text and the pattern.
 func (c *call) searchWithoutG(name string, a []types.Value, flagsAt int) (*search, error) {
 	s, err := c.search(a[0].Bytes, a[1].Bytes, optional(a, flagsAt, 0).Bytes)
-	if err == nil && s.global {
+	if state[search](c).global { // whether or not the pattern is good
 		report := pgerror.New(pgerror.InvalidParameterValue, `%s() does not support the "global" option`, name)
 		if err = report; name == "regexp_match" {
 			err = report.WithHint("Use the regexp_matches function instead.")
