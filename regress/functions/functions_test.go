@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -41,7 +42,7 @@ func TestEveryRoutineAgreesWithPostgres(t *testing.T) {
 			if made++; want.Err != nil {
 				failed++
 			}
-			if !agree(r, got, want) {
+			if !agree(sql, got, want) {
 				t.Errorf("%s\n got %.300s\nwant %.300s", sql, describe(got), describe(want))
 				break
 			}
@@ -54,30 +55,34 @@ func TestEveryRoutineAgreesWithPostgres(t *testing.T) {
 
 // isComparable leaves out what depends on the server, the clock or a window, and types without literals here.
 func isComparable(r expr.Routine) bool {
-	lacksValues := func(t expr.TypeRef) bool { return values[t.Name] == nil && !strings.Contains(t.Name, "any") }
+	lacksValues := func(t expr.TypeRef) bool {
+		return values[t.Name] == nil && !strings.Contains(t.Name, "any") || strings.HasPrefix(t.Name, "anyenum")
+	}
 	return r.Topic != "The system" && r.Volatility != expr.Volatile && r.Class != expr.WindowClass && len(r.Args) > 0 &&
 		!slices.ContainsFunc(r.Args, lacksValues) && (r.Class != expr.CastClass || !lacksValues(r.Result)) &&
 		!strings.Contains(r.Name, "_to_record")
 }
 
-// departures are the functions that may give an error where PostgreSQL does not, or the reverse, and its SQLSTATE.
-var departures = map[string]string{
-	"-|age|make_interval":       "22008", // PostgreSQL 15 lets an interval wrap around
-	"avg|regr_.*|covar_.*|corr": "22003", // it finds that sums overflow which the result does not need
-}
+// departures match a statement, then Drupe's SQLSTATE and PostgreSQL's, where the two are meant to differ.
+var departures = regexp.MustCompile(strings.Join([]string{
+	// PostgreSQL 15 lets these wrap around, or overflow on the way to a result that fits.
+	`(::timestamp.* - .*::timestamp|"age"|"make_interval").* 22008/$`,
+	`"to_char"\(('178000000 years'|'-?\d{10,}'.*V)`,
+	`(avg|regr_.*|covar_.*|corr)\(a.*e308`,
+	`"width_bucket".*e(38|308)`,
+	// It rounds twice.
+	`"date_part"\('epoch'::text, '(10000|9999|294276|.* BC)`,
+	// Which of some equal values an aggregate gives is open.
+	`(min|max|avg|mode|percentile_disc)\(.*('-0'|' '::bpchar)`,
+	// Drupe makes a batch of rows at once, and so meets the end of time before the LIMIT.
+	`"generate_series".* 22008/$`,
+}, "|"))
 
-// agree leaves messages alone, as a call with two faults may be refused for either.
-func agree(r expr.Routine, got, want compare.Answer) bool {
-	codes := []string{compare.Code(got.Err), compare.Code(want.Err)}
-	for names, code := range departures {
-		if named(names, r.Name) && slices.Contains(codes, code) {
-			return true
-		}
-	}
-	if got.Err != nil || want.Err != nil {
-		return codes[0] == codes[1] && got.Err != nil && want.Err != nil
-	}
-	return describe(got) == describe(want)
+// agree leaves messages alone, since a call with two faults may be refused for either.
+func agree(sql string, got, want compare.Answer) bool {
+	gotCode, wantCode := compare.Code(got.Err), compare.Code(want.Err)
+	return describe(got) == describe(want) || gotCode == wantCode && gotCode != "" ||
+		(got.Err == nil || gotCode != "") && gotCode != "XX000" && departures.MatchString(sql+" "+gotCode+"/"+wantCode)
 }
 
 func describe(a compare.Answer) string {

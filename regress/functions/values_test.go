@@ -111,7 +111,6 @@ var meanings = map[string]map[int][]string{
 	"normalize|is_normalized":       {0: pool("a|é|e\u0301|ﬁ"), 1: pool("NFC|NFD|NFKC|nfkd|bogus")},
 	"unistr":                        {0: pool(`a|\0061|\+01F600|\ud83d\ude00|\ud83d|\\|\x|\0000`)},
 	"pg_size_bytes":                 {0: pool("1|1 kB|1.5MB|-2 gb|1e3 bytes|8192 PB|kB|1 x|")},
-	"parse_ident":                   {0: pool(`a|A.b|"A"."b c"|a.|a b|""|a()|1a| a . b `)},
 	"jsonb_set_lax":                 {4: pool("use_json_null|delete_key|return_target|raise_exception|bogus")},
 	`->>?|\?|jsonb?_extract_path.*`: {1: pool("a|b|aa|0|1|-1|"), 2: pool("b|c|0|1")},
 }

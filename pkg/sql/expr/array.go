@@ -173,17 +173,16 @@ func fillArray(c *call, a []types.Value) (types.Value, error) {
 			return types.Null, nullNotAllowed("dimension array or low bound array cannot be null")
 		case given.Rank > 1:
 			return types.Null, wrongSubscripts().WithDetail("Dimension array must be one dimensional.")
+		case nextEqual(&given, 0, types.Null) >= 0:
+			return types.Null, nullNotAllowed("dimension values cannot be null")
 		case arg == 2 && given.Len() != len(dimensions):
 			return types.Null, wrongSubscripts().WithDetail("Low bound array has different size than dimensions array.")
 		}
 		for i := range given.Len() {
-			switch x := given.At(i); {
-			case x.Null:
-				return types.Null, nullNotAllowed("dimension values cannot be null")
-			case arg == 1:
-				dimensions = append(dimensions, types.Dimension{Lower: 1, Len: int32(x.Int)})
-			default:
-				dimensions[i].Lower = int32(x.Int)
+			if n := int32(given.At(i).Int); arg == 1 {
+				dimensions = append(dimensions, types.Dimension{Lower: 1, Len: n})
+			} else {
+				dimensions[i].Lower = n
 			}
 		}
 	}

@@ -4,6 +4,7 @@ package expr
 
 import (
 	"bytes"
+	"sort"
 	"unicode/utf8"
 
 	"drupe/pkg/pgerror"
@@ -42,6 +43,7 @@ func (r *registry) declareArrayFunctions() {
 	r.operator("<@", both, types.Bool, matchElements(1, All)).onParts(Equals)
 	r.operator("&&", both, types.Bool, matchElements(0, Any)).onParts(Equals)
 	const element, array = anyCompatible, anyCompatibleArray
+	r.function("width_bucket", signature{element, array}, integer, bucketAmong).onParts(Less)
 	r.function("array_position", signature{array, element}, integer, findElements).onNulls().onParts(Equals)
 	r.function("array_position", signature{array, element, integer}, integer, findElements).onNulls().onParts(Equals)
 	r.function("array_positions", signature{array, element}, integer.Array(), findElements).onNulls().onParts(Equals)
@@ -231,4 +233,16 @@ func splitString(a []types.Value, add func(types.Value)) {
 		}
 		add(types.Value{Bytes: piece, Null: len(a) == 3 && !a[2].Null && bytes.Equal(piece, a[2].Bytes)})
 	}
+}
+
+// bucketAmong counts the thresholds, which ascend, that a value has reached.
+func bucketAmong(c *call, a []types.Value) (types.Value, error) {
+	thresholds := c.array(a, 1)
+	switch {
+	case thresholds.Rank > 1:
+		return types.Null, subscriptError("thresholds must be one-dimensional array")
+	case nextEqual(&thresholds, 0, types.Null) >= 0:
+		return types.Null, nullNotAllowed("thresholds array must not contain NULLs")
+	}
+	return types.IntValue(sort.Search(thresholds.Len(), func(i int) bool { return types.Compare(thresholds.Element, thresholds.At(i), a[0]) > 0 })), nil
 }

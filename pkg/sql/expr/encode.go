@@ -157,6 +157,11 @@ func (c *call) recode(s, fromName, toName []byte) (types.Value, error) {
 	if err := cmp.Or(fromErr, toErr); err != nil {
 		return types.Null, err
 	}
+	if to.name == "SQLASCII" { // which stands for any bytes
+		to = from
+	} else if from.name == "SQLASCII" {
+		from = to
+	}
 	if from.table == nil {
 		if err := types.ValidateText(s); err != nil || to.table == nil {
 			return types.Value{Bytes: s}, err

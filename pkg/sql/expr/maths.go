@@ -101,7 +101,12 @@ func widthBucket(c *call, a []types.Value) (types.Value, error) {
 		return numericBucket(x, first, last, count)
 	}
 	// Halves keep the differences from overflowing.
-	return types.IntValue(int64(float64(count)*(x.Float/2-first.Float/2)/(last.Float/2-first.Float/2)) + 1), nil
+	offset, width := x.Float/2-first.Float/2, last.Float/2-first.Float/2
+	below := float64(count) * offset / width
+	if !isFinite(below) {
+		below = float64(count) * (offset / width)
+	}
+	return types.IntValue(min(int64(below), count-1) + 1), nil
 }
 
 func numericBucket(x, first, last types.Value, count int64) (types.Value, error) {

@@ -25,9 +25,11 @@ func (r *registry) declareOrderedSets() {
 	}
 	for _, k := range []types.Kind{types.Float8, types.Interval} {
 		declare("percentile_cont", signature{types.Float8, k}, k, atFraction(interpolate))
+		declare("percentile_cont", signature{types.Float8.Array(), k}, k.Array(), atFractions(interpolate))
 	}
-	declare("percentile_disc", signature{types.Float8, anyKind}, anyKind, atFraction(firstReaching))
-	declare("mode", signature{anyKind}, anyKind, mode)
+	declare("percentile_disc", signature{types.Float8, anyElement}, anyElement, atFraction(firstReaching))
+	declare("percentile_disc", signature{types.Float8.Array(), anyElement}, anyArray, atFractions(firstReaching))
+	declare("mode", signature{anyElement}, anyElement, mode)
 
 	hypothetical := func(name string, result types.Kind, of func(standing) types.Value) {
 		f := declare(name, signature{anyKind}, result, func(c *collector, rows vector.Selection) (types.Value, error) {
@@ -69,8 +71,6 @@ func (t *Typer) OrderedSet(name string, direct []*Expr, keys []OrderKey) (Aggreg
 		}
 	case len(keys) != 1:
 		return a, errNoOrderedSet(name, args)
-	case f.result == anyKind:
-		a.Type = a.Args[len(direct)].Type.Kind.Type()
 	}
 	for i, key := range keys {
 		a.OrderBy = append(a.OrderBy, OrderKey{a.Args[len(direct)+i], key.Direction})
@@ -132,6 +132,17 @@ func atFraction(p percentile) summary {
 	return func(c *collector, rows vector.Selection) (types.Value, error) {
 		fractions, v := c.rows.Columns[0], c.rows.Columns[1]
 		return p.at(v, withoutNulls(v, rows), fractions.Value(int(rows[0])))
+	}
+}
+
+func atFractions(p percentile) summary {
+	return func(c *collector, rows vector.Selection) (types.Value, error) {
+		given, v := c.rows.Columns[0].Value(int(rows[0])), c.rows.Columns[1]
+		if rows = withoutNulls(v, rows); len(rows) == 0 || given.Null {
+			return types.Null, nil
+		}
+		fractions := types.ArrayOf(types.Float8.Array(), given)
+		return new(types.Builder).Map(&fractions, v.Kind, func(fraction types.Value) (types.Value, error) { return p.at(v, rows, fraction) })
 	}
 }
 

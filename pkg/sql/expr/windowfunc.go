@@ -56,7 +56,8 @@ func (t *Typer) WindowFunction(name string, args []*Expr) (WindowCall, error) {
 	}
 	w := WindowCall{Func: id, Args: typed.Args, Type: typed.Type}
 	if builtins.entries[id].result == anyKind {
-		w.Type = w.Args[0].Type.Kind.Type()
+		w.Type = w.Args[0].Type
+		w.Type.Mod = 0
 	}
 	return w, nil
 }

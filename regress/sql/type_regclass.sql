@@ -1,0 +1,18 @@
+CREATE TABLE t (a int PRIMARY KEY) DISTRIBUTED BY (a);
+CREATE TABLE "order" (a int) DISTRIBUTED BY (a);
+CREATE TABLE "My Table" (a int) DISTRIBUTED BY (a);
+CREATE SEQUENCE s;
+INSERT INTO t VALUES (1), (2), (5);
+SELECT a, ARRAY[a, a + 1], 't'::regclass FROM t WHERE a = ANY ('{1,5}') ORDER BY 2;
+SELECT 'PUBLIC.T'::regclass, '"My Table"'::regclass, 'order'::regclass::text, 't_pkey'::regclass::oid::regclass, 's'::regclass::int::regclass;
+SELECT 0::regclass, '-'::regclass, '77'::regclass, NULL::regclass, 't'::regclass = 't'::regclass::oid AS same;
+SELECT nextval('s'::regclass), nextval('s'::text::regclass);
+SELECT 'nothing'::regclass;
+SELECT 'nowhere.t'::regclass;
+SELECT 'a b'::regclass;
+SELECT 'a.b.c.d'::regclass;
+SELECT localoid::regclass, policytype FROM gp_distribution_policy WHERE localoid::regclass IN ('t', 'order') ORDER BY 1;
+SELECT distkey FROM gp_distribution_policy WHERE localoid = 't'::regclass;
+DROP TABLE t, "order", "My Table";
+DROP SEQUENCE s;
+SELECT 'PUBLIC.T'::regclass;
