@@ -135,6 +135,8 @@ func appendBinaryNumeric(dst []byte, v Value) []byte {
 	if !isSpecial(v) {
 		groups, weight = appendGroups(groups, v)
 		scale = scaleOf(v)
+	} else if isInfinite(v) {
+		scale = 32 // which means nothing, but is what PostgreSQL sends
 	}
 	for _, word := range [...]uint16{uint16(len(groups)), uint16(weight), wireSigns[classOf(v)], uint16(scale)} {
 		dst = binary.BigEndian.AppendUint16(dst, word)

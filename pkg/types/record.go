@@ -93,6 +93,9 @@ func RecordOf(fields []Field) Type {
 
 // Fields returns the fields of a record's type, or none if they are not known.
 func (t Type) Fields() []Field {
+	if t.Kind.Element() != Record {
+		return nil
+	}
 	shape := FieldsOf(TextValue(t.Shape))
 	fields := make([]Field, shape.Len())
 	for i := range fields {

@@ -10,23 +10,14 @@ import (
 	"drupe/pkg/sql/expr"
 )
 
-// literal is a value and its type. It has no text if it is NULL.
-type literal struct {
-	text     *string
-	typeName string
-}
-
-func (l literal) String() string {
-	if l.text == nil {
-		return "NULL::" + spelled(l.typeName)
-	}
-	return "'" + strings.ReplaceAll(*l.text, "'", "''") + "'::" + spelled(l.typeName)
+func literal(text, typeName string) string {
+	return "'" + strings.ReplaceAll(text, "'", "''") + "'::" + spelled(typeName)
 }
 
 // spelled avoids the length of 1 that the grammar gives to a bare "character".
 func spelled(typeName string) string {
-	if typeName == "character" {
-		return "bpchar"
+	if rest, found := strings.CutPrefix(typeName, "character"); found && !strings.Contains(rest, "varying") {
+		return "bpchar" + rest
 	}
 	return typeName
 }
@@ -54,10 +45,10 @@ func newCaller(r expr.Routine, random *rand.Rand) *caller {
 
 func pick[T any](random *rand.Rand, list []T) T { return list[random.IntN(len(list))] }
 
-// anyTypes stand in for "any".
-var anyTypes = []string{
-	"integer", "text", "text", "numeric", "boolean", "double precision", "date", "timestamp with time zone", "interval", "bytea",
-	"jsonb", "integer[]", "text[]",
+// elementTypes stand in for the polymorphic ones, and with their arrays for "any".
+var elementTypes = []string{
+	"integer", "integer", "integer", "text", "text", "text", "numeric", "boolean", "double precision", "date", "character",
+	"timestamp with time zone", "interval", "bytea", "jsonb", "json", "mood", "record",
 }
 
 // argumentTypes picks the real types of one call.
@@ -66,17 +57,19 @@ func (c *caller) argumentTypes() (names []string) {
 	if c.Variadic {
 		args = slices.Concat(args, slices.Repeat(args[len(args)-1:], c.random.IntN(4)))
 	}
-	element := pick(c.random, []string{"integer", "integer", "text", "numeric"})
+	element := pick(c.random, elementTypes)
 	for _, arg := range args {
 		switch name := arg.Name; name {
 		case `"any"`:
-			if names = append(names, pick(c.random, anyTypes)); c.Class == expr.OrderedSetClass {
+			if names = append(names, pick(c.random, elementTypes)+pick(c.random, []string{"", "", "[]"})); c.Class == expr.OrderedSetClass {
 				names[len(names)-1] = element
 			}
 		case "anyarray", "anycompatiblearray":
 			names = append(names, element+"[]")
 		case "anyelement", "anynonarray", "anycompatible":
 			names = append(names, element)
+		case "anyenum":
+			names = append(names, "mood")
 		default:
 			names = append(names, name)
 		}
@@ -87,7 +80,7 @@ func (c *caller) argumentTypes() (names []string) {
 // sizing functions take a number for how much to make, and PostgreSQL would make a gigabyte, or wrap around.
 var sizing = []string{"repeat", "lpad", "rpad", "right", "factorial", "format"}
 
-func (c *caller) literals(typeNames []string) (row []literal) {
+func (c *caller) literals(typeNames []string) (row []string) {
 	for i, name := range typeNames {
 		choices := values[name]
 		switch {
@@ -98,22 +91,27 @@ func (c *caller) literals(typeNames []string) (row []literal) {
 		case (name == "integer" || name == "bigint") && slices.Contains(sizing, c.Name):
 			choices = smallInts
 		}
-		l := literal{typeName: name}
-		if c.random.IntN(20) > 0 {
-			l.text = new(pick(c.random, choices))
-		}
-		row = append(row, l)
+		row = append(row, c.value(name, choices))
 	}
 	return row
 }
 
-func list(row []literal) string {
-	texts := make([]string, len(row))
-	for i, l := range row {
-		texts[i] = l.String()
+// value builds a record, or an array that has no literals, from other values.
+func (c *caller) value(typeName string, choices []string) string {
+	part := func(name string) string { return c.value(name, values[name]) }
+	switch element, isArray := strings.CutSuffix(typeName, "[]"); {
+	case typeName == "record":
+		return "ROW(" + part("smallint") + ", " + part("text") + ")"
+	case c.random.IntN(20) == 0 && element != "record":
+		return "NULL::" + spelled(typeName)
+	case isArray && choices == nil:
+		return "ARRAY[" + part(element) + ", " + part(element) + "]"
+	default:
+		return literal(pick(c.random, choices), typeName)
 	}
-	return strings.Join(texts, ", ")
 }
+
+func list(row []string) string { return strings.Join(row, ", ") }
 
 // query returns a statement that makes one call.
 func (c *caller) query() string {
@@ -131,7 +129,7 @@ func (c *caller) query() string {
 	}
 }
 
-func (c *caller) aggregation(typeNames []string, direct []literal) string {
+func (c *caller) aggregation(typeNames []string, direct []string) string {
 	if c.Class == expr.OrderedSetClass {
 		last := len(typeNames) - 1
 		typeNames, direct = typeNames[last:], direct[:last]

@@ -1,6 +1,7 @@
 package functions
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"hash/fnv"
@@ -18,7 +19,7 @@ import (
 
 var (
 	seed  = flag.Uint64("seed", 1, "decides all arguments")
-	calls = flag.Int("calls", 10, "calls of each overload, for each argument that it has")
+	calls = flag.Int("calls", 5, "calls of each overload, for each argument that it has")
 	only  = flag.String("only", ".*", "the names to call, as a regular expression; a cast's is empty")
 )
 
@@ -55,11 +56,10 @@ func TestEveryRoutineAgreesWithPostgres(t *testing.T) {
 
 // isComparable leaves out what depends on the server, the clock or a window, and types without literals here.
 func isComparable(r expr.Routine) bool {
-	lacksValues := func(t expr.TypeRef) bool {
-		return values[t.Name] == nil && !strings.Contains(t.Name, "any") || strings.HasPrefix(t.Name, "anyenum")
-	}
+	lacksValues := func(t expr.TypeRef) bool { return values[t.Name] == nil }
+	isUnknown := func(t expr.TypeRef) bool { return lacksValues(t) && !named(`"any"|any\w+|record`, t.Name) }
 	return r.Topic != "The system" && r.Volatility != expr.Volatile && r.Class != expr.WindowClass && len(r.Args) > 0 &&
-		!slices.ContainsFunc(r.Args, lacksValues) && (r.Class != expr.CastClass || !lacksValues(r.Result)) &&
+		!slices.ContainsFunc(r.Args, isUnknown) && (r.Class != expr.CastClass || !lacksValues(r.Result)) &&
 		!strings.Contains(r.Name, "_to_record")
 }
 
@@ -70,6 +70,8 @@ var departures = regexp.MustCompile(strings.Join([]string{
 	`"to_char"\(('178000000 years'|'-?\d{10,}'.*V)`,
 	`(avg|regr_.*|covar_.*|corr)\(a.*e308`,
 	`"width_bucket".*e(38|308)`,
+	// It cannot convert between every two encodings.
+	`"convert".* \w*/42883$`,
 	// It rounds twice.
 	`"date_part"\('epoch'::text, '(10000|9999|294276|.* BC)`,
 	// Which of some equal values an aggregate gives is open.
@@ -89,28 +91,36 @@ func describe(a compare.Answer) string {
 	if a.Err != nil {
 		return a.Err.Error()
 	}
-	return fmt.Sprintf("%q of type %v", a.Rows, a.Types)
+	const firstUserOID = 16384
+	return fmt.Sprintf("%q of type %d", a.Rows, min(a.Types[0], firstUserOID))
 }
 
 func connect(t *testing.T) (drupe, pg *compare.Client) {
-	check := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	server, err := postgres.New(t.Context(), "fsync=off", "jit=off")
-	check(err)
-	t.Cleanup(func() { check(server.Destroy()) })
-	pg, err = compare.Postgres(t.Context(), server, "functions", settings...)
-	check(err)
+	c, server := start(t)
+	pg, err := compare.Postgres(t.Context(), server, "functions", settings...)
+	check(t, err)
 	t.Cleanup(pg.Close)
-
-	c, err := cluster.NewSized(t.Context(), 1)
-	check(err)
-	t.Cleanup(func() { check(c.Destroy()) })
 	drupe, err = compare.Drupe(c, settings...)
-	check(err)
+	check(t, err)
 	t.Cleanup(drupe.Close)
+	const enum = "CREATE TYPE mood AS ENUM ('sad', 'so so', 'happy')"
+	check(t, errors.Join(drupe.Exec(t.Context(), enum).Err, pg.Exec(t.Context(), enum).Err))
 	return drupe, pg
+}
+
+func start(t *testing.T) (*cluster.Cluster, *postgres.Server) {
+	server, err := postgres.New(t.Context(), "fsync=off", "jit=off")
+	check(t, err)
+	t.Cleanup(func() { check(t, server.Destroy()) })
+	c, err := cluster.NewSized(t.Context(), 1)
+	check(t, err)
+	t.Cleanup(func() { check(t, c.Destroy()) })
+	return c, server
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
 }

@@ -42,6 +42,7 @@ var values = map[string][]string{
 	"timestamp with time zone":    timestamps("|+00|+05:30"),
 	"interval": pool("0|1 microsecond|1.5 seconds|15 minutes|1 hour|-1 hour|24 hours|100 hours|1 day|-1 day|35 days|1 month|-1 month",
 		"30 days|1 year|-13 months|1 month -1 day|-1 day +25 hours|1 year 2 months 3 days 04:05:06.789|1234 years|178000000 years"),
+	"mood":   pool("sad|so so|happy"),
 	"json":   jsons,
 	"jsonb":  jsons,
 	"text[]": pool(`{}|{a}|{b}|{a,b}|{a,b,0}|{a,b,1,c}|{0}|{1}|{-1}|{5}|{1,1,0}|{a,NULL}|{NULL}|{a,1,b,2}|{{a,1},{b,2}}|{"","a b","\"","NULL"}|[0:1]={b,a}`),

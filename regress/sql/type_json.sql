@@ -54,7 +54,7 @@ SELECT repeat('{"a":', 1000000)::json;
 SELECT jsonb_build_array((repeat('[', 2000) || repeat(']', 2000))::jsonb);
 SELECT jsonb_build_array(s, s) FROM repeat('x', 40000000) s;
 SELECT array_fill(repeat('x', 1000), '{100000}');
-SELECT string_agg(repeat('x', 1000000), '') FROM generate_series(1, 100);
+SELECT length(string_agg(repeat('x', 1000000), '')) FROM generate_series(1, 100);
 SELECT json_agg(repeat('x', 1000000)) FROM generate_series(1, 100);
 SELECT array_agg(repeat('x', 1000000)) FROM generate_series(1, 100);
 SELECT '{}'::jsonb @? '$.a';

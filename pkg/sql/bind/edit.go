@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 
 	"drupe/pkg/catalog"
@@ -74,7 +75,7 @@ func (b *binder) edit(change func(*editor) error) Edit {
 		if err := change(e); err != nil {
 			return nil, err
 		}
-		if err := e.settlePolicy(); err != nil {
+		if err := cmp.Or(checkIndexable(e.t), e.settlePolicy()); err != nil {
 			return nil, err
 		}
 		doubts, err := e.doubts()

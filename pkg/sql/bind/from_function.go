@@ -11,7 +11,6 @@ import (
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/logical"
-	"drupe/pkg/table"
 	"drupe/pkg/types"
 )
 
@@ -22,8 +21,9 @@ type tableFunction struct {
 	name  string
 	set   *expr.SetCall // nil if it gives just one row
 	names []string      // of its columns; nil if they have none of their own
-	// values are those of the one row, or the columns of set.
-	values []*expr.Expr
+	// values are those of the one row, or are made from the columns of set.
+	values  []*expr.Expr
+	columns []logical.Column
 }
 
 func (s *scope) fromFunctions(n *pg.RangeFunction) (item, error) {
@@ -42,7 +42,7 @@ func (s *scope) fromFunctions(n *pg.RangeFunction) (item, error) {
 		}
 		switch {
 		case f.set != nil:
-			step.Calls, step.Columns = append(step.Calls, *f.set), append(step.Columns, mapped(f.values, logical.ColumnOf)...)
+			step.Calls, step.Columns = append(step.Calls, *f.set), append(step.Columns, f.columns...)
 		case !alone: // it has a value only in the first row
 			one := s.vars.New(types.Int8.Type())
 			step.Calls, step.Columns = append(step.Calls, s.upTo(bigint(1))), append(step.Columns, one)
@@ -131,7 +131,7 @@ func (s *scope) tableFunction(n *pg.Node, definitions []*pg.Node) (f tableFuncti
 	inner := s.firstCall(pointers(f.values), pendingSet)
 	if inner != nil && s.setOf(inner).offset == n.GetFuncCall().GetLocation() {
 		set := s.setOf(inner)
-		if f.set, f.values = &set.SetCall, exprsOf(set.columns); set.names[0] != f.name {
+		if f.set, f.columns, f.values = &set.SetCall, set.columns, exprsOf(set.columns); set.names[0] != f.name {
 			f.names = set.names
 		}
 		inner = s.firstCall(pointers(set.Args), pendingSet)
@@ -143,6 +143,8 @@ func (s *scope) tableFunction(n *pg.Node, definitions []*pg.Node) (f tableFuncti
 	switch {
 	case f.set != nil && f.set.NeedsColumns():
 		return f, s.defineColumns(&f, definitions, n)
+	case len(f.values) == 1 && f.values[0].Type.Kind == types.Record:
+		return f, s.openRecord(&f, definitions, n)
 	case len(definitions) == 0:
 		return f, nil
 	case len(f.values) > 1:
@@ -150,29 +152,4 @@ func (s *scope) tableFunction(n *pg.Node, definitions []*pg.Node) (f tableFuncti
 	default:
 		return f, errorAt(location(definitions[0]), pgerror.SyntaxError, `a column definition list is only allowed for functions returning "record"`)
 	}
-}
-
-// defineColumns gives a function that returns any record its columns.
-func (b *binder) defineColumns(f *tableFunction, definitions []*pg.Node, call *pg.Node) error {
-	if len(definitions) == 0 {
-		return errorAt(location(call), pgerror.SyntaxError, `a column definition list is required for functions returning "record"`)
-	}
-	if len(definitions) > maxColumns {
-		return errorAt(location(definitions[0]), pgerror.TooManyColumns, "column definition lists can have at most %d entries", maxColumns)
-	}
-	columns := make([]types.Field, len(definitions))
-	for i, definition := range definitions {
-		n := definition.GetColumnDef()
-		t, err := b.namedType(n.TypeName)
-		if err := cmp.Or(err, b.checkColumnType(table.Column{Name: n.Colname, Type: t}, n)); err != nil {
-			return err
-		}
-		if slices.Contains(f.names, n.Colname) {
-			return pgerror.New(pgerror.DuplicateColumn, `column name "%s" specified more than once`, n.Colname)
-		}
-		columns[i], f.names = types.Field{Name: n.Colname, Type: t}, append(f.names, n.Colname)
-	}
-	*f.set = f.set.WithColumns(columns)
-	f.values = exprsOf(b.newColumns(f.set.Columns))
-	return nil
 }

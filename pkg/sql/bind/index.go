@@ -71,6 +71,19 @@ func (b *binder) indexColumn(t *table.Descriptor, n *pg.IndexElem) (table.IndexC
 	return k, nil
 }
 
+// checkIndexable refuses an index on a column whose values have no order.
+func checkIndexable(t *table.Descriptor) error {
+	for _, x := range t.Indexes {
+		for _, k := range x.Key {
+			if column := t.Columns[k.Column].Type; !column.HasOrder() {
+				return pgerror.New(pgerror.UndefinedObject, `data type %s has no default operator class for access method "btree"`, column.Kind).
+					WithHint("You must specify an operator class for the index or define a default operator class for the data type.")
+			}
+		}
+	}
+	return nil
+}
+
 func checkIndexStorage(tablespace string, options []*pg.Node, columns int) error {
 	if columns > maxIndexColumns {
 		return pgerror.New(pgerror.TooManyColumns, "cannot use more than %d columns in an index", maxIndexColumns)

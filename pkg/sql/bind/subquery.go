@@ -136,7 +136,7 @@ func (b *binder) arraySubquery(q *subquery) (*expr.Expr, error) {
 	array := b.vars.New(call.Type)
 	q.Relation = &logical.Aggregate{Input: q.Relation, Calls: []expr.Aggregate{call}, Columns: []logical.Column{array}}
 	q.Columns = []logical.Column{array}
-	return b.typer.Coalesce(b.declare(q, logical.Scalar, nil)[0], expr.NewConst(types.Unknown.Type(), types.TextValue("{}")))
+	return b.typer.Coalesce(b.declare(q, logical.Scalar, nil)[0], expr.NewConst(call.Type, types.Value{})) // an empty array
 }
 
 // quantifiedSubquery binds IN, ANY and ALL.

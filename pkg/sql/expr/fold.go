@@ -31,7 +31,7 @@ func (r *registry) declareStringAgg() {
 				if state != nil {
 					state = append(state, a[1].Bytes...)
 				}
-				return append(state, a[0].Bytes...), nil
+				return append(state, a[0].Bytes...), checkLength(int64(len(state) + len(a[0].Bytes)))
 			},
 			finish: func(_ *call, state []byte) (types.Value, error) { return types.Value{Bytes: state}, nil },
 		})
