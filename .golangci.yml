@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [clients]
+  build-tags: [clients, monitoring]
 
 formatters:
   enable: [gofmt]
@@ -42,6 +42,8 @@ linters:
         coordinator: {deny: [pkg: drupe/pkg/coordinator], files: ["!$test", "**/pkg/**", "!**/pkg/coordinator/**"]}
         segment: {deny: [pkg: drupe/pkg/segment], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment}/**"]}
         node: {deny: [pkg: drupe/pkg/node], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node}/**"]}
+        monitor: {deny: [pkg: drupe/pkg/monitor], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node}/**"]}
+        status: {deny: [pkg: drupe/pkg/status], files: ["!$test", "**/pkg/**", "!**/pkg/coordinator/**"]}
         # clients
         pgwire: {deny: [pkg: drupe/pkg/pgwire], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire}/**"]}
         session: {deny: [pkg: drupe/pkg/session], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session}/**"]}
@@ -81,4 +83,5 @@ linters:
         vector: {deny: [pkg: drupe/pkg/vector], files: ["!$test", "**/pkg/{types,fault,pgerror}/**"]}
         types: {deny: [pkg: drupe/pkg/types], files: ["!$test", "**/pkg/{fault,pgerror}/**"]}
         json: {deny: [pkg: drupe/pkg/json], files: ["!$test", "**/pkg/{fault,pgerror}/**"]}
+        metrics: {deny: [pkg: drupe/pkg], files: ["**/pkg/metrics/**"]}
         fault: {deny: [pkg: drupe/pkg/fault], files: ["!$test", "**/pkg/pgerror/**"]}

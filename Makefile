@@ -6,6 +6,7 @@
 # make sqllogictest [DIR=path] [ARGS=--help]         the .test files of a directory, by default ../shared/sqllogictest
 # make differential [QUERIES=100000] [SEED=1]        random statements, compared with PostgreSQL; see ARGS=--help
 # make test-clients [ARGS='-run /JDBC']              real drivers and pgbouncer, compared with PostgreSQL
+# make test-monitoring                               the alert rules under promtool, and the status page in Chromium
 # make fuzz [FUZZTIME=10m] [FUZZ=Page]               each fuzz target, or those that match, for 30 s or so long
 FILE :=
 UPDATE :=
@@ -29,7 +30,7 @@ RACE_PACKAGES := cdbtm dispatch xact lock snapshot twophase distributedlog clog 
 
 name = $(basename $(notdir $(FILE)))
 
-.PHONY: fuzz chaos build test test-clients regress lint race bench sqllogictest differential
+.PHONY: fuzz chaos build test test-clients test-monitoring regress lint race bench sqllogictest differential
 
 build:
 	go build -o bin/ ./cmd/...
@@ -42,6 +43,10 @@ test: build
 test-clients: build $(NODE_MODULES)
 	scripts/need.sh postgresql-client postgresql $(CLIENT_PACKAGES)
 	go test -count=1 -tags clients ./regress/clients $(ARGS)
+
+test-monitoring: build
+	scripts/need.sh prometheus
+	go test -count=1 -tags monitoring ./regress -run Monitoring $(ARGS)
 
 $(NODE_MODULES): $(dir $(NODE_MODULES))package-lock.json
 	scripts/need.sh npm

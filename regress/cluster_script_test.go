@@ -173,7 +173,7 @@ func TestScriptStartsOneNode(t *testing.T) {
 
 func TestScriptTakenPort(t *testing.T) {
 	u := newUser(t)
-	address := fmt.Sprintf("%s:%d", cluster.Host, u.port+3)
+	address := fmt.Sprintf("%s:%d", cluster.Host, u.port+4)
 	taken, err := net.Listen("tcp", address)
 	must(t, err)
 	defer taken.Close()

@@ -20,7 +20,8 @@ usage: cluster.sh VERB [--dir D] [ARGS]
   destroy      kill the nodes and delete D
 
 D defaults to .cluster in the repository. A new cluster has 3 segments and port 7100; segment i
-listens on P+2+i. A cluster remembers its options. Waits last up to $CLUSTER_TIMEOUT seconds (30).
+listens on P+2+i. HTTP is on P+1 for the coordinator, and on P+2+N+i for segment i. A cluster
+remembers its options. Waits last up to $CLUSTER_TIMEOUT seconds (30).
 EOF
 }
 
@@ -45,7 +46,7 @@ set_option() {
 	local i
 	case $1 in
 	port)
-		[[ $2 =~ ^[1-9][0-9]{0,4}$ && $2 -le 65436 ]] || die "--port needs a number from 1 to 65436, not \"$2\""
+		[[ $2 =~ ^[1-9][0-9]{0,4}$ && $2 -le 65406 ]] || die "--port needs a number from 1 to 65406, not \"$2\""
 		port=$2
 		;;
 	segments)
@@ -92,14 +93,15 @@ load_options() {
 
 # Nodes
 
-# list_nodes fills nodes (the coordinator first) and port_of.
+# list_nodes fills nodes (the coordinator first), port_of and http_of.
 list_nodes() {
 	local i
 	nodes=(qd)
-	declare -gA port_of=([qd]=$port)
+	declare -gA port_of=([qd]=$port) http_of=([qd]=$((port + 1)))
 	for ((i = 0; i < segments; i++)); do
 		nodes+=("seg$i")
 		port_of[seg$i]=$((port + 2 + i))
+		http_of[seg$i]=$((port + 2 + segments + i))
 	done
 }
 
@@ -132,7 +134,7 @@ launch() {
 		((fd <= 2)) || exec {fd}>&-
 	done
 	cd /
-	exec setsid "${command[@]}" --dir "$dir/$1" --listen "127.0.0.1:${port_of[$1]}"
+	exec setsid "${command[@]}" --dir "$dir/$1" --listen "127.0.0.1:${port_of[$1]}" --http "127.0.0.1:${http_of[$1]}"
 }
 
 # end_nodes SIGNAL NODE... signals the nodes that are up, and returns when their locks are free.
@@ -293,7 +295,7 @@ verb_status() {
 		else
 			state=down result=1
 		fi
-		printf '%-5s  127.0.0.1:%s  %s\n' "$node" "${port_of[$node]}" "$state"
+		printf '%-5s  127.0.0.1:%s  http://127.0.0.1:%s  %s\n' "$node" "${port_of[$node]}" "${http_of[$node]}" "$state"
 	done
 	return "$result"
 }

@@ -10,6 +10,8 @@ have() {
 	postgresql) compgen -G '/usr/lib/postgresql/*/bin/postgres' ;;
 	isolationtester) compgen -G '/usr/lib/postgresql/*/lib/pgxs/src/test/isolation/isolationtester' ;;
 	default-jdk-headless) command -v javac ;;
+	prometheus) command -v promtool ;;
+	chromium) command -v chromium ;;
 	npm) command -v npm ;;
 	ieee-data) test -e /usr/share/ieee-data/oui.csv ;;
 	*) dpkg-query --show --showformat '${Status}' "$1" | grep 'ok installed' ;;

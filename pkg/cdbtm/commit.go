@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"time"
 
 	"drupe/pkg/dispatch"
 	"drupe/pkg/fault"
+	"drupe/pkg/metrics"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/xact"
 )
@@ -41,6 +43,8 @@ func (t *Transaction) StartCommit(local *xact.Tx, debug Debug) bool {
 // start needs the mutex.
 func (t *Transaction) start(local *xact.Tx, debug Debug) {
 	t.debug, t.committing, t.writers = debug, true, t.c.machine.dtxs[t.gxid].writers
+	t.started = time.Now()
+	t.left.Store(false)
 	t.c.machine.commit(t.gxid, local.Xid() != 0)
 }
 
@@ -51,8 +55,11 @@ func (t *Transaction) Commit(ctx context.Context, local *xact.Tx, debug Debug) e
 	if local.Xid() != 0 {
 		t.Activate()
 	}
-	if t.gxid != 0 {
+	if t.gxid == 0 {
+		metrics.ReadOnlyCommits.Inc()
+	} else {
 		err := t.commit(ctx, local, debug)
+		t.count(err, local.Xid() != 0)
 		if t.reset(); err != nil {
 			local.Abort()
 			return err
@@ -85,6 +92,7 @@ func (t *Transaction) commit(ctx context.Context, local *xact.Tx, debug Debug) e
 
 // Abort ends the transaction and local. It waits for no segment.
 func (t *Transaction) Abort(local *xact.Tx, debug Debug) {
+	metrics.Aborts.Inc()
 	t.ReleaseSnapshots()
 	if t.gxid != 0 {
 		t.c.mu.Lock()
@@ -143,10 +151,13 @@ func (t *Transaction) commitTwoPhase(ctx context.Context, local *xact.Tx) error 
 	}
 
 	if t.writers != 0 || local.Xid() != 0 {
+		voted := time.Now()
+		metrics.VotePhase.Observe(voted.Sub(t.started).Seconds())
 		b := c.Store.NewBatch()
 		recordDecision(b, t.gxid, t.writers)
 		local.Gxid = t.gxid
 		local.ForceCommit(b) // the commit point
+		metrics.DecidePhase.Since(voted)
 		t.noteForce("the commit record")
 	}
 	t.announce()
@@ -163,6 +174,9 @@ func (t *Transaction) announce() {
 	t.pass(fault.BroadcastCommitPrepared)
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if c.machine.dtxs[t.gxid].writers != 0 {
+		c.finishing[t.gxid] = time.Now()
+	}
 	c.machine.announce(t.gxid)
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"drupe/pkg/dispatch"
 	"drupe/pkg/fault"
+	"drupe/pkg/metrics"
 	"drupe/pkg/store"
 	"drupe/pkg/xact"
 )
@@ -58,6 +59,7 @@ type Coordinator struct {
 	sessions    map[Gxid]*Transaction
 	externals   map[string]*external // by gid
 	traces      map[Gxid]*trace
+	finishing   finishing
 	forgettable []Gxid
 	inquiries   map[uint64]*inquiry
 	lastInquiry uint64
@@ -74,7 +76,7 @@ func NewCoordinator(running context.Context, config Config, dialers []*dispatch.
 		Config: config, running: running, sessions: map[Gxid]*Transaction{},
 		slots: make(chan struct{}, config.MaxPrepared), mayForget: make(chan struct{}, 1),
 		suspicion: make(chan struct{}, 1), inquiries: map[uint64]*inquiry{},
-		externals: map[string]*external{}, traces: map[Gxid]*trace{},
+		externals: map[string]*external{}, traces: map[Gxid]*trace{}, finishing: finishing{},
 	}
 	var err error
 	if c.gxids, err = openGxids(c.Store); err != nil {
@@ -182,6 +184,7 @@ func (c *Coordinator) send(to store.ContentID, command DtxProtocolCommand, gxid 
 	if tr := c.traces[gxid]; tr != nil {
 		tr.add(gxid, "sent %s to %s", command, to)
 	}
+	commandsSent[command].Inc()
 	c.post(to, m)
 }
 
@@ -201,10 +204,16 @@ func (c *Coordinator) SpreadHorizon() {
 // followHorizon keeps vacuum close behind the transactions.
 func (c *Coordinator) followHorizon(ctx context.Context) {
 	var told Gxid
+	var moved time.Time
 	every(ctx, horizonInterval, func() {
 		c.mu.Lock()
-		horizon := c.machine.horizon()
+		horizon, next := c.machine.horizon(), c.machine.present.Xmax
 		c.mu.Unlock()
+		now := time.Now()
+		if horizon != told || horizon == next {
+			moved = now
+		}
+		metrics.HorizonAge.Set(now.Sub(moved).Seconds())
 		if horizon != told {
 			told = horizon
 			c.SpreadHorizon()

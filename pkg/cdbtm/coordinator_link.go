@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"drupe/pkg/dispatch"
+	"drupe/pkg/metrics"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/store"
 )
@@ -41,6 +42,7 @@ func (l *segmentLink) keepOpen(ctx context.Context) {
 		if err == nil {
 			c.Log.Info("segment is up", "segment", l.content)
 			err = fmt.Errorf("the link to it broke: %w", client.Run(ctx, c.HeartbeatTimeout, l))
+			metrics.LinkBreaks.Inc()
 			pause = minRedial
 		}
 		c.mu.Lock()
@@ -158,6 +160,7 @@ func (l *segmentLink) Receive(_ context.Context, encoded []byte) error {
 	case replyMessage:
 		if t := c.sessions[m.gxid]; t != nil && t.refusal == nil && c.machine.awaits(m.gxid, l.content) {
 			t.refusal = refusal(l.content, m)
+			t.left.Store(m.reply == left)
 		}
 		if tr := c.traces[m.gxid]; tr != nil {
 			tr.add(m.gxid, "%s %s", l.content, replyStories[m.reply])

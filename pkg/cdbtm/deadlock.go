@@ -67,7 +67,7 @@ func (c *Coordinator) began(session lock.SessionID) uint64 {
 
 func (c *Coordinator) apply(r lock.Remedy) {
 	if r.Err != nil {
-		c.Log.Info("breaking a deadlock", "node", r.Node)
+		c.Log.Info("breaking a deadlock", "segment", r.Node)
 	}
 	if r.Node == store.Coordinator {
 		c.Xacts.Locks.Apply(r)

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"drupe/pkg/fault"
+	"drupe/pkg/metrics"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/twophase"
 	"drupe/pkg/xact"
@@ -130,6 +131,7 @@ func (t *Transaction) Finish(v Verdict, debug Debug) error {
 		t.noteForce("the commit record")
 		t.announce()
 		e.local.Commit()
+		metrics.XACommits.Inc()
 	} else {
 		// Were it not forced, a restart would offer the manager a transaction
 		// that some segments have rolled back.
@@ -140,6 +142,7 @@ func (t *Transaction) Finish(v Verdict, debug Debug) error {
 		c.mu.Unlock()
 		t.abort()
 		e.local.Abort()
+		metrics.Aborts.Inc()
 	}
 	t.reset()
 	c.freeGid(v.Gid)
@@ -163,7 +166,7 @@ func (t *Transaction) claim(v Verdict, debug Debug) (*external, error) {
 		return nil, pgerror.New(pgerror.ObjectNotInPrerequisiteState, `prepared transaction with identifier "%s" is busy`, v.Gid)
 	}
 	t.gxid, t.debug = e.record.Gxid, debug
-	c.sessions[t.gxid] = t
+	c.sessions[t.gxid], t.recent = t, t.gxid
 	t.follow()
 	return e, nil
 }

@@ -3,6 +3,7 @@ package cdbtm
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"drupe/pkg/dispatch"
@@ -27,6 +28,11 @@ type Transaction struct {
 	context              []byte
 	// unflushed are the links on which Dispatch has queued something.
 	unflushed []*dispatch.Client
+
+	// These are for metrics and logs.
+	recent  Gxid
+	started time.Time   // when committing was set
+	left    atomic.Bool // since then, a writer has found nothing to write
 
 	// These are under the coordinator's mutex.
 	debug   Debug
@@ -70,6 +76,7 @@ func (t *Transaction) Activate() Gxid {
 	c.assignMu.Lock()
 	defer c.assignMu.Unlock()
 	t.gxid = c.gxids.Next()
+	t.recent = t.gxid
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.machine.begin(t.gxid, t.session)

@@ -11,6 +11,8 @@ import (
 	"drupe/pkg/cdbtm"
 	"drupe/pkg/dispatch"
 	"drupe/pkg/lock"
+	"drupe/pkg/metrics"
+	"drupe/pkg/monitor"
 	"drupe/pkg/node"
 	"drupe/pkg/store"
 	"drupe/pkg/types"
@@ -53,6 +55,7 @@ func Run(ctx context.Context, config Config) error {
 		Dispatch: c.newTransactor,
 		Inject:   c.manager.Inject,
 	})
+	n.Show(monitor.Subject{Metrics: metrics.Coordinator, Ready: c.ready}, c.report)
 	return n.Run(ctx, sql.Serve, c.manager.Run)
 }
 

@@ -39,6 +39,8 @@ func (t *transactor) Gxid() snapshot.Gxid { return t.dtx.Activate() }
 func (t *transactor) TakeSnapshot()       { t.snapshot = t.dtx.TakeSnapshot() }
 func (t *transactor) ReleaseSnapshots()   { t.dtx.ReleaseSnapshots() }
 
+func (t *transactor) RecentGxid() snapshot.Gxid { return t.dtx.RecentGxid() }
+
 func (t *transactor) Savepoint(tx *xact.Tx)             { t.dtx.Savepoint(tx) }
 func (t *transactor) Release(tx *xact.Tx, depth int)    { t.dtx.Release(tx, depth) }
 func (t *transactor) RollbackTo(tx *xact.Tx, depth int) { t.dtx.RollbackTo(tx, depth) }

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"drupe/pkg/metrics"
 	"drupe/pkg/vector"
 )
 
@@ -29,6 +30,17 @@ const (
 	kindRows   // to a receiver
 	kindEnd    // to a receiver
 )
+
+func (k kind) count() {
+	switch {
+	case k == kindProtocol:
+		metrics.ProtocolMessages.Inc()
+	case k <= kindDone:
+		metrics.StatementMessages.Inc()
+	default:
+		metrics.MotionMessages.Inc()
+	}
+}
 
 type callID uint64
 
@@ -71,6 +83,7 @@ func newLink(conn *Conn) *link { return &link{conn: conn, wake: make(signal, 1)}
 
 // enqueue needs mu. The message may stay until the next Flush.
 func (l *link) enqueue(k kind, id callID, body func([]byte) []byte) {
+	k.count()
 	l.queued = appendFrame(l.queued, func(b []byte) []byte {
 		return body(binary.AppendUvarint(append(b, byte(k)), uint64(id)))
 	})

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"drupe/pkg/metrics"
 	"drupe/pkg/pgerror"
 )
 
@@ -98,6 +99,7 @@ var errTimeout = pgerror.New(pgerror.LockNotAvailable, "canceling statement due 
 // Await returns when the lock is granted, or ctx ends, or the timeout passes
 // (zero is none), or the wait is chosen to break a deadlock.
 func (m *Manager) Await(ctx context.Context, r *Request, timeout time.Duration) error {
+	defer metrics.LockWaits.Since(r.since)
 	if timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeoutCause(ctx, timeout, errTimeout)
@@ -105,6 +107,9 @@ func (m *Manager) Await(ctx context.Context, r *Request, timeout time.Duration) 
 	}
 	select {
 	case err := <-r.ended:
+		if pgerror.Is(err, pgerror.DeadlockDetected) {
+			metrics.Deadlocks.Inc()
+		}
 		return err
 	case <-ctx.Done():
 		m.Fail(r.id, context.Cause(ctx))

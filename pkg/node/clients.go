@@ -28,11 +28,16 @@ func (n *Node) NewSQLServer(r Reach) *pgwire.Server {
 	b := &backend{node: n, reach: r}
 	b.host = session.Host{
 		Content: n.Content, Xacts: n.Xacts, Catalog: n.Catalog, Budget: n.Budget, Inject: b.inject,
-		Sessions: n.sessions, Locks: n.Locks, Statistics: new(stats.Cache),
+		Log: n.Log, Sessions: n.sessions, Locks: n.Locks, Statistics: new(stats.Cache),
 	}
 	n.sweep = b.sweep
 	b.host.Participant, _ = n.Doubts.(*cdbtm.Participant)
 	return pgwire.NewServer(b, n.Log)
+}
+
+// SuperuserCredentials returns the verifier of a superuser who may log in.
+func (n *Node) SuperuserCredentials(user string) (scram.StoredCredentials, bool) {
+	return (&backend{node: n}).Credentials(user)
 }
 
 type backend struct {

@@ -20,6 +20,7 @@ import (
 	"drupe/pkg/fault"
 	"drupe/pkg/heap"
 	"drupe/pkg/lock"
+	"drupe/pkg/monitor"
 	"drupe/pkg/session"
 	"drupe/pkg/session/settings"
 	"drupe/pkg/spill"
@@ -33,6 +34,7 @@ type Config struct {
 	FS       vfs.FS
 	Dir      string
 	Listener net.Listener
+	Monitor  *monitor.Server // nil if the node has no HTTP port
 	Settings *settings.Values
 	Log      hclog.Logger
 	// Halt ends the node at once, as a crash would, and does not return.
@@ -70,6 +72,7 @@ func Open(c Config, coordinator bool) (*Node, error) {
 		return nil, err
 	}
 	n := &Node{Config: c, Store: s, Content: s.Identity().Content}
+	n.Log = c.Log.With("node", n.Content.String())
 	if coordinator != (n.Content == store.Coordinator) {
 		err = fmt.Errorf("%s is the data directory of %s, which this program does not run", c.Dir, n.Content)
 	} else {
@@ -147,10 +150,13 @@ func (n *Node) Run(ctx context.Context, serve func(context.Context, net.Conn), m
 	chores.Go(func() { n.Xacts.Run(background) })
 	chores.Go(func() { manage(background) })
 	chores.Go(func() { n.vacuum.Run(background, func(err error) { n.Log.Error("vacuum failed", "error", err) }) })
-	n.Log.Info("ready", "address", n.Listener.Addr(), "cluster", n.Store.Identity().Cluster)
+	n.Log.Info("ready", "address", n.Listener.Addr().String(), "cluster", n.Store.Identity().Cluster)
 	n.accept(ctx, serve)
 
 	n.Log.Info("shutting down")
+	if n.Monitor != nil {
+		n.Monitor.Close()
+	}
 	stop()
 	chores.Wait()
 	n.Catalog.Counters.Close()

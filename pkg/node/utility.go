@@ -30,6 +30,8 @@ func (u *utility) Segments() int       { return 0 }
 func (u *utility) Gxid() snapshot.Gxid { return 0 }
 func (u *utility) TakeSnapshot()       { u.snapshot = u.latest() }
 
+func (u *utility) RecentGxid() snapshot.Gxid { return 0 }
+
 func (u *utility) latest() snapshot.Local {
 	if u.oldest == nil {
 		u.oldest = new(u.node.Xacts.Pin())

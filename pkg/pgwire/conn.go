@@ -183,7 +183,7 @@ func (c *conn) farewell(err error) {
 	case errors.Is(err, errGone):
 		return
 	case !errors.Is(err, session.ErrTerminated):
-		c.log.Info("closing a connection", "client", c.socket.RemoteAddr(), "reason", hclog.Quote(err.Error()))
+		c.log.Info("closing a connection", "client", c.socket.RemoteAddr().String(), "reason", hclog.Quote(err.Error()))
 	}
 	c.setDeadline(time.Now().Add(farewellTimeout))
 	c.sendError(pgerror.From(err).WithSeverity(pgerror.Fatal))

@@ -14,6 +14,8 @@ import (
 	"drupe/pkg/cdbtm"
 	"drupe/pkg/dispatch"
 	"drupe/pkg/fault"
+	"drupe/pkg/metrics"
+	"drupe/pkg/monitor"
 	"drupe/pkg/node"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/session"
@@ -51,6 +53,7 @@ func Run(ctx context.Context, config Config) error {
 			return "", pgerror.Unsupported("injecting a fault from a segment into another node")
 		},
 	})
+	show(n, participant)
 	return n.Run(ctx, func(ctx context.Context, conn net.Conn) {
 		switch conn, first, err := peek(ctx, conn); {
 		case err != nil:
@@ -61,6 +64,18 @@ func Run(ctx context.Context, config Config) error {
 			sql.Serve(ctx, conn)
 		}
 	}, participant.Run)
+}
+
+func show(n *node.Node, p *cdbtm.Participant) {
+	ready := func() error {
+		if !p.Linked() {
+			return errors.New("the coordinator is not linked")
+		}
+		return nil
+	}
+	n.Show(monitor.Subject{Ready: ready}, func(r metrics.Report) {
+		r.Gauge("drupe_coordinator_linked", "Whether the coordinator's link is open.", metrics.Flag(p.Linked()))
+	})
 }
 
 // Clients and nodes share the port. A client starts with a length, whose first

@@ -15,7 +15,7 @@ import (
 func (s *Session) Parse(name, text string, params []types.OID) error {
 	s.enter()
 	s.postQuery(text)
-	return s.leave(s.prepare(name, text, params), text)
+	return s.timed(parseStep, text, s.leave(s.prepare(name, text, params), text))
 }
 
 func (s *Session) prepare(name, text string, oids []types.OID) error {
@@ -69,7 +69,7 @@ func (s *Session) Bind(portal, statement string, formats []Format, params [][]by
 		return s.leave(err, "")
 	}
 	p := s.portals[portal]
-	return s.leave(s.startQuery(p), p.prepared.text)
+	return s.timed(bindStep, p.prepared.text, s.leave(s.startQuery(p), p.prepared.text))
 }
 
 // startQuery starts a portal now if it holds a query, which must not see what
@@ -204,7 +204,7 @@ func (s *Session) Execute(name string, maxRows int, last bool) (suspended bool, 
 		s.stop(p)
 		p.failed = true // it may be older than the savepoint that takes the failure
 	}
-	return suspended, s.leave(err, p.prepared.text)
+	return suspended, s.timed(executeStep, p.prepared.text, s.leave(err, p.prepared.text))
 }
 
 func (s *Session) execute(name string, p *portal, maxRows int, last bool) (suspended bool, err error) {
@@ -253,7 +253,7 @@ func (s *Session) ClosePortal(name string) {
 // Sync commits the statements since the last Sync, unless a block is open.
 func (s *Session) Sync() error {
 	s.enter()
-	err := s.leave(s.endImplicit(), "")
+	err := s.timed(syncStep, "", s.leave(s.endImplicit(), ""))
 	s.rest()
 	return err
 }

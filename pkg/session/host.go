@@ -3,6 +3,8 @@ package session
 import (
 	"context"
 
+	"github.com/hashicorp/go-hclog"
+
 	"drupe/pkg/catalog"
 	"drupe/pkg/cdbtm"
 	"drupe/pkg/fault"
@@ -29,6 +31,7 @@ type Host struct {
 
 	Participant *cdbtm.Participant // nil on the QD
 
+	Log      hclog.Logger
 	Sessions *Registry
 	Locks    func(ctx context.Context) ([]lock.NodeStatus, error)
 }
@@ -48,6 +51,8 @@ type Transactor interface {
 	ConnectLatest(r *Run)
 	// Gxid returns the transaction's, assigning one if need be. It is zero in utility mode.
 	Gxid() snapshot.Gxid
+	// RecentGxid assigns none. It returns the last that the session has had since the previous call.
+	RecentGxid() snapshot.Gxid
 
 	// ChangeCatalog makes a change on every node that the session stands for.
 	ChangeCatalog(r *Run, change catalog.Change) error

@@ -12,7 +12,7 @@ func (s *Session) Query(text string) error {
 	s.postQuery(text)
 	s.CloseStatement("")
 	s.ClosePortal("")
-	err := s.leave(s.query(text), text)
+	err := s.timed(queryStep, text, s.leave(s.query(text), text))
 	s.rest()
 	return err
 }

@@ -2,8 +2,11 @@ package store
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/cockroachdb/pebble/v2"
+
+	"drupe/pkg/metrics"
 )
 
 // Batch is writes that reach the disk together or not at all.
@@ -23,15 +26,22 @@ func (b Batch) Delete(key []byte) { _ = b.b.Delete(key, nil) }
 // DeleteRange removes a range of keys.
 func (b Batch) DeleteRange(r Range) { _ = b.b.DeleteRange(r.Start, r.End, nil) }
 
-// Durability says whether Commit waits for the disk.
-type Durability bool
+// Durability says whether Commit waits for the disk, and if so for what kind of record.
+type Durability uint8
 
 // There is one log, so a forced batch also makes every earlier batch durable.
 // Batches forced at the same time share an fsync.
 const (
-	Unforced Durability = false
-	Forced   Durability = true
+	Unforced Durability = iota
+	Forced              // for none of the following
+	ForcedPrepare
+	ForcedCommit
+	ForcedOutcomes // of prepared transactions, after their clients have been answered
 )
+
+var forcedWrites = [...]metrics.Timer{
+	Forced: metrics.ForcedOther, ForcedPrepare: metrics.ForcedPrepare, ForcedCommit: metrics.ForcedCommit, ForcedOutcomes: metrics.ForcedOutcomes,
+}
 
 // Commit writes a batch, or halts the node. A forced batch can be read before
 // it is durable, so whatever must wait for durability is published from memory
@@ -39,14 +49,15 @@ const (
 func (s *Store) Commit(b Batch, d Durability) {
 	defer s.haltOnPanic()
 	options := pebble.NoSync
-	if d == Forced {
+	if d != Unforced {
+		defer forcedWrites[d].Since(time.Now())
 		options = pebble.Sync
 		if b.b.Empty() {
 			_ = b.b.LogData(nil, nil) // an empty batch would sync nothing
 		}
 	}
 	s.Must(b.b.Commit(options))
-	if d == Forced {
+	if d != Unforced {
 		s.advance(uint64(b.b.SeqNum()) + uint64(b.b.Count()))
 	}
 	s.Must(b.b.Close())

@@ -117,7 +117,7 @@ func (t *Table) path(xid clog.Xid) string { return t.fs.PathJoin(t.dir, fmt.Spri
 func (t *Table) Prepare(r Record) {
 	b := t.store.NewBatch()
 	b.Set(store.Prepared.Key(uint64(r.Xid)), r.encode())
-	t.store.Commit(b, store.Forced)
+	t.store.Commit(b, store.ForcedPrepare)
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.records[r.Xid] = r
@@ -151,11 +151,11 @@ func (t *Table) Finish(xid clog.Xid) {
 
 // Erase forces a batch that holds the outcomes of finished transactions, and
 // removes their records with it and their files after it.
-func (t *Table) Erase(b store.Batch, xids []clog.Xid) {
+func (t *Table) Erase(b store.Batch, xids []clog.Xid, force store.Durability) {
 	for _, xid := range xids {
 		b.Delete(store.Prepared.Key(uint64(xid)))
 	}
-	t.store.Commit(b, store.Forced)
+	t.store.Commit(b, force)
 	t.filesMu.Lock()
 	defer t.filesMu.Unlock()
 	for _, xid := range xids {

@@ -54,7 +54,7 @@ func finish(table *Table, r Record, commit bool) {
 	if commit {
 		new(clog.Log).Record(b, r.Xid)
 	}
-	table.Erase(b, []clog.Xid{r.Xid})
+	table.Erase(b, []clog.Xid{r.Xid}, store.Forced)
 }
 
 func plant(table *Table, name string, data []byte) {

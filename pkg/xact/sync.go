@@ -55,7 +55,7 @@ func (m *Manager) Sync() {
 			tx.record(b)
 		}
 	}
-	m.Prepared.Erase(b, xids)
+	m.Prepared.Erase(b, xids, store.ForcedOutcomes)
 	for _, f := range work.after {
 		f()
 	}

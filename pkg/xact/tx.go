@@ -97,7 +97,7 @@ func (tx *Tx) ForceVerdict(b store.Batch, commit bool) {
 		tx.record(b)
 	}
 	tx.m.Prepared.Finish(tx.xids[0])
-	tx.m.Prepared.Erase(b, tx.xids[:1])
+	tx.m.Prepared.Erase(b, tx.xids[:1], store.ForcedCommit)
 	tx.prepared = false
 }
 
@@ -105,7 +105,7 @@ func (tx *Tx) ForceVerdict(b store.Batch, commit bool) {
 // Nobody sees it before Commit, and nothing may come between the two but a crash.
 func (tx *Tx) ForceCommit(b store.Batch) {
 	tx.record(b)
-	tx.m.store.Commit(b, store.Forced)
+	tx.m.store.Commit(b, store.ForcedCommit)
 }
 
 func (tx *Tx) record(b store.Batch) {

@@ -33,6 +33,9 @@ func New(ctx context.Context, settings ...string) (*Cluster, error) {
 
 // NewSized is New with any number of segments.
 func NewSized(ctx context.Context, segments int, settings ...string) (*Cluster, error) {
+	if 2+2*segments >= rangeSize {
+		return nil, fmt.Errorf("%d segments do not fit in a range of %d ports", segments, rangeSize)
+	}
 	ports, err := ReservePorts()
 	if err != nil {
 		return nil, err

@@ -48,6 +48,15 @@ func (c *Cluster) Port(n Node) int {
 	return c.port + 2 + int(n)
 }
 
+// URL returns the address of a node's HTTP port.
+func (c *Cluster) URL(n Node) string {
+	port := c.port + 1
+	if n != QD {
+		port = c.Port(n) + c.segments
+	}
+	return fmt.Sprintf("http://%s:%d", Host, port)
+}
+
 // PID returns a node's process id, or false if the node is down.
 func (c *Cluster) PID(n Node) (pid int, up bool) {
 	lock, err := os.Open(filepath.Join(c.Dir, n.String(), "node.lock"))

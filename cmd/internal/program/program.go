@@ -20,6 +20,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 	"github.com/spf13/pflag"
 
+	"drupe/pkg/monitor"
 	"drupe/pkg/node"
 	"drupe/pkg/session/settings"
 )
@@ -65,16 +66,18 @@ func Parse(flags *pflag.FlagSet, args []string, required ...string) error {
 
 // NewConfig returns the configuration of a node on the real disk, without a listener.
 func NewConfig(name, dir string, assignments []string) (node.Config, error) {
-	log := hclog.New(&hclog.LoggerOptions{Name: name})
-	c := node.Config{FS: vfs.Default, Log: log, Halt: func(err error) {
-		log.Error("stopping at once; the next start will recover", "cause", oneLine(err))
-		os.Exit(1)
-	}}
+	c := node.Config{FS: vfs.Default}
 	var err error
-	if c.Dir, err = filepath.Abs(dir); err != nil {
+	if c.Settings, err = settings.Defaults(assignments); err != nil {
 		return c, err
 	}
-	c.Settings, err = settings.Defaults(assignments)
+	// The node goes by this name until it has read its own.
+	log := hclog.New(&hclog.LoggerOptions{JSONFormat: c.Settings.LogFormat == settings.JSONLog}).With("node", name)
+	c.Log, c.Halt = log, func(err error) {
+		log.Error("stopping at once; the next start will recover", "cause", oneLine(err))
+		os.Exit(1)
+	}
+	c.Dir, err = filepath.Abs(dir)
 	return c, err
 }
 
@@ -82,6 +85,7 @@ func NewConfig(name, dir string, assignments []string) (node.Config, error) {
 func RunNode(flags *pflag.FlagSet, args []string, run func(node.Config) error) error {
 	dir := flags.String("dir", "", "the node's data directory")
 	address := flags.String("listen", "", "the loopback address to listen on, as `host:port`")
+	web := flags.String("http", "", "the `host:port` for metrics, health and the status page; none unless it is given")
 	assignments := flags.StringArray("set", nil, "give a setting its default, as `name=value` (repeatable)")
 	if err := Parse(flags, args, "dir", "listen"); err != nil {
 		return err
@@ -97,6 +101,14 @@ func RunNode(flags *pflag.FlagSet, args []string, run func(node.Config) error) e
 	defer lock.Close()
 	if config.Listener, err = listen(*address); err != nil {
 		return err
+	}
+	if *web != "" {
+		listener, err := bind(*web)
+		if err != nil {
+			return err
+		}
+		config.Monitor = monitor.Serve(listener, config.Log)
+		defer config.Monitor.Close()
 	}
 	// Most of a node's memory is Pebble's, so Go's heap is small, and would be
 	// collected many times a second. These bytes are never touched, and cost no memory.
@@ -117,6 +129,10 @@ func listen(address string) (net.Listener, error) {
 	if !parsed.Addr().IsLoopback() {
 		return nil, fmt.Errorf("cannot listen on %s: clients are not encrypted, so only loopback is allowed", address)
 	}
+	return bind(address)
+}
+
+func bind(address string) (net.Listener, error) {
 	listener, err := net.Listen("tcp", address)
 	if errors.Is(err, syscall.EADDRINUSE) {
 		return nil, fmt.Errorf("cannot listen on %s: the port is taken", address)

@@ -96,11 +96,11 @@ func (m measure) parse(name, text string) (int64, error) {
 // format uses the largest unit that divides the amount.
 func (m measure) format(amount int64) string {
 	for _, u := range slices.Backward(m.units) {
-		if amount != 0 && amount%u.size == 0 {
+		if amount > 0 && amount%u.size == 0 {
 			return strconv.FormatInt(amount/u.size, 10) + u.name
 		}
 	}
-	return strconv.FormatInt(amount, 10)
+	return strconv.FormatInt(amount/m.base.size, 10)
 }
 
 func (m measure) unitNames() string {

@@ -94,6 +94,13 @@ var table = sortedByName([]setting{
 		description: "The longest that a session may idle in a transaction; 0 for no limit.",
 		field:       integer(func(v *Values) *time.Duration { return &v.IdleInTransactionTimeout }, milliseconds, 0, math.MaxInt32)},
 
+	{name: "log_min_duration_statement", initial: "-1",
+		description: "The duration from which a statement is logged; -1 for never.",
+		field:       integer(func(v *Values) *time.Duration { return &v.LogMinDuration }, milliseconds, -1, math.MaxInt32)},
+	{name: "log_format", initial: string(TextLog), scope: atNodeStart,
+		description: "Whether a node logs text or JSON.",
+		field:       enum(func(v *Values) *LogFormat { return &v.LogFormat }, TextLog, JSONLog)},
+
 	{name: "work_mem", initial: "64MB",
 		description: "The memory that one sort or hash table may take on a node before it spills.",
 		field:       integer(func(v *Values) *int { return &v.WorkBytes }, kilobytes, 1, math.MaxInt32)},

@@ -25,6 +25,8 @@ type Values struct {
 	WorkBytes   int
 
 	DebugPrintFullDtm bool
+	LogMinDuration    time.Duration // negative for never
+	LogFormat         LogFormat
 
 	// These are zero for no limit.
 	StatementTimeout         time.Duration
@@ -76,6 +78,15 @@ type Role string
 const (
 	Dispatch Role = "dispatch"
 	Utility  Role = "utility"
+)
+
+// LogFormat is how a node writes its log.
+type LogFormat string
+
+// The formats.
+const (
+	TextLog LogFormat = "text"
+	JSONLog LogFormat = "json"
 )
 
 // DebugDtm asks one segment to misbehave, for tests.
