@@ -61,6 +61,7 @@ linters:
         copyfmt: {deny: [pkg: drupe/pkg/sql/copyfmt], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql}/**"]}
         expr: {deny: [pkg: drupe/pkg/sql/expr], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql}/**"]}
         catalog: {deny: [pkg: drupe/pkg/catalog], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql,catalog}/**"]}
+        access: {deny: [pkg: drupe/pkg/access], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql,catalog,access}/**"]}
         # distribution
         cdbtm: {deny: [pkg: drupe/pkg/cdbtm], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql,catalog,cdbtm}/**"]}
         dispatch: {deny: [pkg: drupe/pkg/dispatch], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql,catalog,cdbtm,dispatch}/**"]}

@@ -157,6 +157,12 @@ client_env() {
 	client_env=(PGHOST=127.0.0.1 "PGPORT=$port" PGUSER=postgres PGDATABASE=postgres "PGPASSFILE=$dir/pgpass")
 }
 
+# owner_env adds the certificate that stands in for the superuser's password, which may have changed.
+owner_env() {
+	client_env
+	client_env+=("PGSSLCERT=$dir/owner.pem" "PGSSLKEY=$dir/owner.pem")
+}
+
 # Starting
 
 is_built() {
@@ -203,7 +209,7 @@ create() {
 # soon as a node that we launched has died, or the nodes have refused each other.
 await_queries() {
 	local deadline=$((SECONDS + timeout)) node reason status
-	client_env
+	owner_env
 	[[ -z $1 ]] || client_env+=("PGPORT=${port_of[$1]}" 'PGOPTIONS=-c gp_role=utility')
 	until reason=$(env -i "${client_env[@]}" "$bin/qd" wait --timeout 300ms 2>&1); do
 		if (($? == 3)); then
@@ -232,7 +238,7 @@ abandon() {
 		for node in "${nodes[@]}"; do
 			rm -rf "${dir:?}/$node"
 		done
-		rm -f "$dir/password" "$dir/pgpass"
+		rm -f "$dir/password" "$dir/pgpass" "$dir/owner.pem"
 	fi
 } 2>/dev/null
 
@@ -316,7 +322,7 @@ verb_kill() {
 
 verb_psql() {
 	"$root/scripts/need.sh" postgresql-client
-	client_env
+	owner_env
 	# These three would override the cluster's address or password.
 	exec env -u PGHOSTADDR -u PGPASSWORD -u PGSERVICE "${client_env[@]}" psql "$@"
 }

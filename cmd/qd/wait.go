@@ -48,7 +48,7 @@ func explain(err error) error {
 }
 
 func queryAllSegments(ctx context.Context) error {
-	conn, err := pgconn.Connect(ctx, "sslmode=disable")
+	conn, err := pgconn.Connect(ctx, "")
 	if err != nil {
 		return err
 	}

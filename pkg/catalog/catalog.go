@@ -35,6 +35,7 @@ type Catalog struct {
 	Counters *sequence.Counters
 
 	onSegment bool
+	initial   []*Object
 	heap      *heap.Heap
 	xacts     *xact.Manager
 	oids      *store.Counter[types.OID]
@@ -65,6 +66,9 @@ func Open(s *store.Store, h *heap.Heap, xacts *xact.Manager) (*Catalog, error) {
 		return nil, err
 	}
 	if c.storages, err = store.OpenCounter(s, "storage", storage, idsPerCeiling); err != nil {
+		return nil, err
+	}
+	if c.initial, err = initialObjects(s); err != nil {
 		return nil, err
 	}
 	if c.Counters, err = sequence.Open(s); err != nil {
@@ -131,7 +135,11 @@ func (c *Catalog) ByStorage(id heap.StorageID) *table.Descriptor {
 }
 
 // List returns all objects of a kind that tx sees, oldest first. tx may be nil.
-func (c *Catalog) List(tx *xact.Tx, kind Kind) (list []*Object) {
+func (c *Catalog) List(tx *xact.Tx, kind Kind) []*Object {
+	return c.list(tx, func(o *Object) bool { return o.Kind == kind })
+}
+
+func (c *Catalog) list(tx *xact.Tx, wanted func(*Object) bool) (list []*Object) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	seen := maps.Clone(c.committed.byOID)
@@ -139,7 +147,7 @@ func (c *Catalog) List(tx *xact.Tx, kind Kind) (list []*Object) {
 		merge(seen, d.byOID)
 	}
 	for _, e := range seen {
-		if e.Kind == kind {
+		if wanted(e.Object) {
 			list = append(list, e.Object)
 		}
 	}

@@ -1,6 +1,10 @@
 package catalog
 
-import "drupe/pkg/types"
+import (
+	"drupe/pkg/access"
+	"drupe/pkg/store"
+	"drupe/pkg/types"
+)
 
 // The objects that every node starts with have PostgreSQL's OIDs.
 const (
@@ -19,16 +23,47 @@ const (
 	TempSchemaAlias   = "pg_temp"
 )
 
-var initial = []*Object{
-	{Kind: Database, OID: FirstDatabase, Name: FirstDatabaseName},
-	{Kind: Schema, OID: SystemSchema, Parent: FirstDatabase, Name: SystemSchemaName},
-	{Kind: Schema, OID: publicSchema, Parent: FirstDatabase, Name: "public"},
+// firstPassword is the record of the verifier that the first superuser starts with.
+const firstPassword = "first password"
+
+// Initialize prepares a new node's store.
+func Initialize(s *store.Store, password *access.Verifier) {
+	s.Save(firstPassword, password, store.Forced)
+}
+
+func initialObjects(s *store.Store) ([]*Object, error) {
+	var password *access.Verifier
+	_, err := s.Load(firstPassword, &password)
+	return append(initialRoles(password),
+		&Object{Kind: Database, OID: FirstDatabase, Name: FirstDatabaseName, Owner: FirstSuperuser},
+		&Object{
+			Kind: Schema, OID: SystemSchema, Parent: FirstDatabase, Name: SystemSchemaName,
+			Owner: FirstSuperuser, ACL: shared(access.Schemas, FirstSuperuser, access.Usage),
+		},
+		PublicSchema(publicSchema, FirstDatabase),
+	), err
+}
+
+// PublicSchema returns that of a new database, in which only its owner may create.
+func PublicSchema(oid, database types.OID) *Object {
+	return &Object{
+		Kind: Schema, OID: oid, Parent: database, Name: "public",
+		Owner: DatabaseOwner, ACL: shared(access.Schemas, DatabaseOwner, access.Usage),
+	}
+}
+
+// shared returns an ACL that gives everybody some privileges.
+func shared(class access.Class, owner types.OID, p access.Privileges) *access.ACL {
+	return class.Default(owner).With(access.Grant{Grantee: access.Public, Grantor: owner, Privileges: p})
 }
 
 // AddSystemView puts a view into pg_catalog. Every node adds the same ones in the
 // same order, before it runs.
 func (c *Catalog) AddSystemView(name string, v *ViewDefinition) {
 	oid := firstSystemView + types.OID(len(c.committed.users[SystemSchema]))
-	o := &Object{Kind: View, OID: oid, Parent: SystemSchema, Name: name, View: v}
+	o := &Object{Kind: View, OID: oid, Parent: SystemSchema, Name: name, Owner: FirstSuperuser, View: v}
+	if o.ACL = access.Tables.Default(o.Owner); !v.Secret {
+		o.ACL = shared(access.Tables, o.Owner, access.Select)
+	}
 	c.committed.put(o, entry{Object: o, initial: true})
 }

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"drupe/pkg/access"
 	"drupe/pkg/heap"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sequence"
@@ -16,7 +17,12 @@ type Object struct {
 	// Parent is the schema of a relation or a type, and the database of a schema.
 	Parent types.OID
 	Name   string
+	// Owner is zero only for a role. ACL is nil until somebody changes it.
+	Owner types.OID
+	ACL   *access.ACL `json:",omitempty"`
 
+	Role     *RoleDefinition `json:",omitempty"`
+	Defaults []DefaultGrants `json:",omitempty"` // in a database or a schema
 	// Table is set for an index too, which is stored and locked as a part of it.
 	Table    *table.Descriptor    `json:",omitempty"`
 	Sequence *sequence.Descriptor `json:",omitempty"`
@@ -39,6 +45,7 @@ const (
 	Sequence Kind = "sequence"
 	View     Kind = "view"
 	Type     Kind = "type"
+	Role     Kind = "role"
 )
 
 // Space is a set of names within one parent.
@@ -50,6 +57,7 @@ const (
 	Types
 	Schemas
 	databases
+	Roles
 )
 
 var kinds = map[Kind]struct {
@@ -64,6 +72,7 @@ var kinds = map[Kind]struct {
 	Index:    {[]Space{Relations}, pgerror.UndefinedObject},
 	Sequence: {[]Space{Relations}, pgerror.UndefinedTable},
 	View:     {[]Space{Relations, Types}, pgerror.UndefinedTable},
+	Role:     {[]Space{Roles}, pgerror.UndefinedObject},
 	Type:     {[]Space{Types}, pgerror.UndefinedObject},
 }
 
@@ -93,6 +102,8 @@ func (s Space) Exists(name string) *pgerror.Error {
 	switch s {
 	case Relations:
 		return pgerror.New(pgerror.DuplicateTable, `relation "%s" already exists`, name)
+	case Roles:
+		return pgerror.New(pgerror.DuplicateObject, `role "%s" already exists`, name)
 	case Schemas:
 		return pgerror.New(pgerror.DuplicateSchema, `schema "%s" already exists`, name)
 	}
@@ -117,6 +128,8 @@ type ViewDefinition struct {
 	Pins []table.Pin
 	// OnSegments is set for a system view whose rows come from every segment.
 	OnSegments bool
+	// Secret is set for a system view that PUBLIC may not read.
+	Secret bool `json:",omitempty"`
 }
 
 // Columns returns those of a table, a view or a sequence.
@@ -175,7 +188,7 @@ func (o *Object) withParts() []*Object {
 	all := []*Object{o}
 	if o.Kind == Table {
 		for _, x := range o.Table.Indexes {
-			all = append(all, &Object{Kind: Index, OID: x.OID, Parent: o.Parent, Name: x.Name, Table: o.Table})
+			all = append(all, &Object{Kind: Index, OID: x.OID, Parent: o.Parent, Name: x.Name, Owner: o.Owner, Table: o.Table})
 		}
 	}
 	return all

@@ -1,9 +1,11 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
+	"drupe/pkg/access"
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/parse"
@@ -42,6 +44,7 @@ type Path struct {
 	Database types.OID
 	Search   []string // search_path
 	User     string
+	Role     types.OID // whose rights count; User is its name
 	Temp     types.OID // of the session's temporary schema, which need not exist
 }
 
@@ -99,7 +102,7 @@ func (r *Reader) Schema(name string) *Object {
 	return r.In(Schemas, r.Path.Database, name)
 }
 
-// Schemas returns those of search_path that exist, with or without the two that
+// Schemas returns those of search_path that the role may use, with or without the two that
 // are searched first unless it names them.
 func (r *Reader) Schemas(implicit bool) (schemas []*Object) {
 	add := func(at int, o *Object) {
@@ -108,7 +111,9 @@ func (r *Reader) Schemas(implicit bool) (schemas []*Object) {
 		}
 	}
 	for name := range r.Path.Names {
-		add(len(schemas), r.Schema(name))
+		if o := r.Schema(name); r.Can(o, access.Usage) {
+			add(len(schemas), o)
+		}
 	}
 	if implicit {
 		add(0, r.Get(SystemSchema))
@@ -117,16 +122,23 @@ func (r *Reader) Schemas(implicit bool) (schemas []*Object) {
 	return schemas
 }
 
-// Find returns what a name means, or nil. It fails if the name's schema is missing.
+// Find returns what a name means, or nil. It fails if the name's schema is missing, or
+// is not for the role to use.
 func (r *Reader) Find(space Space, n Name) (*Object, error) {
 	switch {
 	case space == Schemas:
 		return r.In(space, r.Path.Database, n.Name), nil
+	case space == Roles || space == databases:
+		return r.In(space, 0, n.Name), nil
 	case n.Schema != "":
-		if schema := r.Schema(n.Schema); schema != nil {
-			return r.In(space, schema.OID, n.Name), nil
+		schema := r.Schema(n.Schema)
+		if schema == nil {
+			return nil, Schema.Missing(n.Schema)
 		}
-		return nil, Schema.Missing(n.Schema)
+		if err := r.Require(schema, access.Usage); err != nil {
+			return nil, err
+		}
+		return r.In(space, schema.OID, n.Name), nil
 	}
 	for _, schema := range r.Schemas(true) {
 		if o := r.In(space, schema.OID, n.Name); o != nil {
@@ -138,13 +150,22 @@ func (r *Reader) Find(space Space, n Name) (*Object, error) {
 
 // Lock locks what Find would return, and returns it as it is once the lock is held.
 func (r *Reader) Lock(space Space, n Name, mode lock.Mode) (*Object, error) {
+	return r.LockIf(space, n, mode, func(*Object) error { return nil })
+}
+
+// LockIf is Lock for an object that passes a check. That comes before the lock too,
+// so that nobody can hold up the users of what is not theirs.
+func (r *Reader) LockIf(space Space, n Name, mode lock.Mode, check func(*Object) error) (*Object, error) {
 	for locked := types.OID(0); ; {
 		o, err := r.Find(space, n)
-		if o == nil || o.Whole() == locked {
-			return o, err
-		}
-		if err := r.CheckAccess(o); err != nil {
+		if o == nil {
 			return nil, err
+		}
+		if err := cmp.Or(r.CheckAccess(o), check(o)); err != nil {
+			return nil, err
+		}
+		if o.Whole() == locked {
+			return o, nil
 		}
 		if err := r.lock(o, mode); err != nil {
 			return nil, err
@@ -174,7 +195,8 @@ func (r *Reader) LockOID(oid types.OID, mode lock.Mode) (*Object, error) {
 }
 
 // LockBeneath locks the tables and views that o reads, if it is a view, and so on down.
-func (r *Reader) LockBeneath(o *Object, mode lock.Mode) error {
+// Each view's owner needs one of the privileges on them.
+func (r *Reader) LockBeneath(o *Object, mode lock.Mode, needed access.Privileges) error {
 	seen := map[types.OID]bool{}
 	for queue := []*Object{o}; len(queue) > 0; queue = queue[1:] {
 		if queue[0] == nil || queue[0].Kind != View {
@@ -183,6 +205,9 @@ func (r *Reader) LockBeneath(o *Object, mode lock.Mode) error {
 		for _, pin := range queue[0].View.Pins {
 			if pin.Kind != types.Unknown || seen[pin.OID] {
 				continue
+			}
+			if read := r.Get(pin.OID); read != nil && !r.As(queue[0].Owner).Can(read, needed) {
+				return read.Denied()
 			}
 			read, err := r.LockOID(pin.OID, mode)
 			if err != nil {

@@ -52,7 +52,7 @@ func (c *Catalog) readRows(tx *xact.Tx) (directory, error) {
 		return found, err
 	}
 	defer s.Close()
-	untouched := slices.Clone(initial)
+	untouched := slices.Clone(c.initial)
 	for {
 		n, err := s.Next()
 		if n == 0 {

@@ -59,7 +59,7 @@ func (t *Trace) Locks(oid types.OID) bool {
 
 // Repeat takes a trace's locks again, and reports whether its answers still hold.
 func (r *Reader) Repeat(t *Trace) (bool, error) {
-	if t.torn || t.path.Temp != r.Path.Temp || t.path.User != r.Path.User || !slices.Equal(t.path.Search, r.Path.Search) {
+	if t.torn || t.path.Temp != r.Path.Temp || t.path.Role != r.Path.Role || t.path.User != r.Path.User || !slices.Equal(t.path.Search, r.Path.Search) {
 		return false, nil
 	}
 	for _, l := range t.locks {

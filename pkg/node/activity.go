@@ -17,8 +17,8 @@ import (
 	"drupe/pkg/xact"
 )
 
-// The OIDs that PostgreSQL gives its database postgres, and its first superuser.
-const databaseOID, superuserOID = 5, 10
+// The OID that PostgreSQL gives its database postgres.
+const databaseOID = 5
 
 var activityColumns = []bind.Column{
 	of(types.Oid, "datid"), of(types.Name, "datname"), of(types.Int4, "pid"), of(types.Int4, "sess_id"),
@@ -63,7 +63,7 @@ func (n *Node) fillActivity(ctx context.Context, rows *vector.Batch, _ *xact.Tx)
 			waitType, wait = text("Lock"), text(kind.String())
 		}
 		rows.AppendRow(types.IntValue(databaseOID), text(session.Database), types.IntValue(id), types.IntValue(id),
-			null, types.IntValue(superuserOID), text(a.Settings.User), text(a.Settings.ApplicationName),
+			null, types.IntValue(a.Settings.Login.OID), text(a.Settings.Login.Name), text(a.Settings.ApplicationName),
 			address, null, port,
 			types.IntValue(a.Start), nullIfZero(a.TxStart), nullIfZero(a.QueryStart), types.IntValue(a.StateChange),
 			waitType, wait, text(state), xid, null, null, text(a.Query), text("client backend"))

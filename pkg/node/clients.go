@@ -5,6 +5,8 @@ import (
 
 	"github.com/xdg-go/scram"
 
+	"drupe/pkg/access"
+	"drupe/pkg/catalog"
 	"drupe/pkg/cdbtm"
 	"drupe/pkg/fault"
 	"drupe/pkg/pgerror"
@@ -32,12 +34,17 @@ func (n *Node) NewSQLServer(r Reach) *pgwire.Server {
 	}
 	n.sweep = b.sweep
 	b.host.Participant, _ = n.Doubts.(*cdbtm.Participant)
-	return pgwire.NewServer(b, n.Log)
+	return pgwire.NewServer(b, n.clientTLS, n.Log)
 }
 
 // SuperuserCredentials returns the verifier of a superuser who may log in.
 func (n *Node) SuperuserCredentials(user string) (scram.StoredCredentials, bool) {
-	return (&backend{node: n}).Credentials(user)
+	names := catalog.Reader{Catalog: n.Catalog}
+	o, v := names.Role(user), n.Catalog.Password(user)
+	if o == nil || v == nil || !o.Role.Superuser || !o.Role.Login {
+		return scram.StoredCredentials{}, false
+	}
+	return v.Credentials(), true
 }
 
 type backend struct {
@@ -46,22 +53,20 @@ type backend struct {
 	host  session.Host
 }
 
-func (b *backend) Credentials(user string) (scram.StoredCredentials, bool) {
-	r := b.node.superuser
-	return scram.StoredCredentials{
-		KeyFactors: scram.KeyFactors{Salt: string(r.Salt), Iters: r.Iterations}, StoredKey: r.StoredKey, ServerKey: r.ServerKey,
-	}, user == Superuser
-}
+func (b *backend) Password(user string) *access.Verifier { return b.node.Catalog.Password(user) }
 
 func (b *backend) Open(ctx context.Context, client session.Client, params map[string]string) (pgwire.Session, error) {
 	if database := params["database"]; database != session.Database {
 		return nil, pgerror.New(pgerror.InvalidCatalogName, `database "%s" does not exist`, database)
 	}
-	set, err := settings.New(b.node.Settings, params)
+	set, err := b.host.LogIn(b.node.Settings, catalog.FirstDatabase, params)
 	if err != nil {
 		return nil, err
 	}
 	s, err := b.host.Sessions.Open(func(id int32) (*session.Session, error) {
+		if err := b.host.CheckRoom(set.Values()); err != nil {
+			return nil, err
+		}
 		set.SetSessionID(id)
 		var transactor session.Transactor = b.node.newUtility()
 		if set.Values().Role != settings.Utility {
@@ -83,7 +88,7 @@ func (b *backend) sweep(ctx context.Context) error {
 	if n.Content != store.Coordinator {
 		return nil
 	}
-	set, err := settings.New(n.Settings, map[string]string{"user": Superuser})
+	set, err := settings.New(n.Settings, nil)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"drupe/pkg/catalog"
 	"drupe/pkg/cdbtm"
 	"drupe/pkg/lock"
 	"drupe/pkg/session"
@@ -79,7 +80,7 @@ func (n *Node) fillPrepared(rows *vector.Batch, _ *xact.Tx) {
 		if n.Content == store.Coordinator {
 			gid = types.TextValue(r.External.Gid)
 		}
-		rows.AppendRow(types.IntValue(r.Xid), gid, types.TimeValue(r.Prepared), types.TextValue(Superuser), types.TextValue(session.Database))
+		rows.AppendRow(types.IntValue(r.Xid), gid, types.TimeValue(r.Prepared), types.TextValue(catalog.FirstSuperuserName), types.TextValue(session.Database))
 	}
 }
 

@@ -21,6 +21,7 @@ import (
 	"drupe/pkg/heap"
 	"drupe/pkg/lock"
 	"drupe/pkg/monitor"
+	"drupe/pkg/pgwire"
 	"drupe/pkg/session"
 	"drupe/pkg/session/settings"
 	"drupe/pkg/spill"
@@ -59,7 +60,7 @@ type Node struct {
 
 	tables    *table.Tables
 	vacuum    *table.Vacuum
-	superuser role
+	clientTLS *pgwire.TLS
 	views     map[string]*view
 	sessions  *session.Registry
 	sweep     func(context.Context) error
@@ -110,7 +111,7 @@ func (n *Node) recover() error {
 	if err != nil {
 		return fmt.Errorf("cannot use the certificate in %s: %w", path, err)
 	}
-	if _, err := n.Store.Load(superuserRecord, &n.superuser); err != nil {
+	if n.clientTLS, err = n.loadClientTLS(); err != nil {
 		return err
 	}
 	if n.Budget, err = spill.Open(n.FS, n.Dir, n.Settings.MemoryBytes, n.Settings.TemporaryBytes); err != nil {

@@ -11,10 +11,13 @@ func (c Code) BlamesData() bool { return c[:2] == "22" || c[:2] == "23" }
 const (
 	SuccessfulCompletion              Code = "00000"
 	GeneralWarning                    Code = "01000"
+	PrivilegeNotRevoked               Code = "01006"
+	PrivilegeNotGranted               Code = "01007"
 	ConnectionFailure                 Code = "08006"
 	TransactionResolutionUnknown      Code = "08007"
 	ProtocolViolation                 Code = "08P01"
 	FeatureNotSupported               Code = "0A000"
+	InvalidGrantOperation             Code = "0LP01"
 	CardinalityViolation              Code = "21000"
 	StringDataRightTruncation         Code = "22001"
 	NumericValueOutOfRange            Code = "22003"

@@ -6,16 +6,15 @@ import (
 	"context"
 	"iter"
 
-	"github.com/xdg-go/scram"
-
+	"drupe/pkg/access"
 	"drupe/pkg/session"
 	"drupe/pkg/types"
 )
 
 // Backend is the node that clients connect to.
 type Backend interface {
-	// Credentials returns a user's SCRAM-SHA-256 verifier.
-	Credentials(user string) (scram.StoredCredentials, bool)
+	// Password returns nil unless the user has one that is valid now.
+	Password(user string) *access.Verifier
 	// Open starts a session for a client that has logged in. The parameters
 	// always have user and database. No statement may outlive ctx.
 	Open(ctx context.Context, client session.Client, params map[string]string) (Session, error)

@@ -10,8 +10,10 @@ package pgwire
 
 import (
 	"context"
+	"crypto/tls"
 	"encoding/binary"
 	"errors"
+	"io"
 	"net"
 	"strings"
 	"time"
@@ -42,6 +44,8 @@ type conn struct {
 	ctx     context.Context
 	cancel  context.CancelCauseFunc
 	socket  net.Conn
+	secure  *tls.Conn // nil unless the client has asked for TLS
+	sink    io.Writer // one of those two
 	log     hclog.Logger
 	in      input
 	decoder *pgproto3.Backend
@@ -59,7 +63,7 @@ type conn struct {
 }
 
 func newConn(ctx context.Context, socket net.Conn, log hclog.Logger) *conn {
-	c := &conn{socket: socket, log: log, in: input{source: socket}}
+	c := &conn{socket: socket, sink: socket, log: log, in: input{source: socket}}
 	c.ctx, c.cancel = context.WithCancelCause(ctx)
 	c.decoder, c.watch.conn = pgproto3.NewBackend(&c.in, nil), c
 	return c
@@ -163,7 +167,7 @@ func (c *conn) finish(out []byte) {
 
 func (c *conn) flush() {
 	if len(c.out) > 0 && !errors.Is(c.broken, errGone) {
-		if _, err := c.socket.Write(c.out); err != nil {
+		if _, err := c.sink.Write(c.out); err != nil {
 			c.broken = errGone
 		}
 	}

@@ -13,8 +13,8 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 	"github.com/jackc/pgx/v5"
-	"github.com/xdg-go/scram"
 
+	"drupe/pkg/access"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/session"
 	"drupe/pkg/types"
@@ -36,7 +36,7 @@ type fixture struct {
 
 func start(t *testing.T, tune ...func(*Server)) *fixture {
 	f := &fixture{T: t, waiting: make(chan struct{}, 1)}
-	f.server = NewServer(f, hclog.NewNullLogger())
+	f.server = NewServer(f, nil, hclog.NewNullLogger())
 	for _, change := range tune {
 		change(f.server)
 	}
@@ -88,10 +88,10 @@ func (f *fixture) connect() *pgx.Conn {
 	return conn
 }
 
-func (f *fixture) Credentials(user string) (scram.StoredCredentials, bool) {
-	client, _ := scram.SHA256.NewClient(user, password, "")
-	credentials, err := client.GetStoredCredentialsWithError(scram.KeyFactors{Salt: "0123456789abcdef", Iters: 4096})
-	return credentials, err == nil && user == "ann"
+var verifier, _ = access.NewVerifier(password)
+
+func (f *fixture) Password(user string) *access.Verifier {
+	return map[string]*access.Verifier{"ann": verifier}[user]
 }
 
 func (f *fixture) Open(ctx context.Context, client session.Client, params map[string]string) (Session, error) {

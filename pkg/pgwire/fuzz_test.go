@@ -38,7 +38,7 @@ func FuzzLogin(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, says []byte) {
 		backend, client := &fixture{T: t}, &recording{says: bytes.NewReader(says)}
-		NewServer(backend, hclog.NewNullLogger()).Serve(t.Context(), client)
+		NewServer(backend, nil, hclog.NewNullLogger()).Serve(t.Context(), client)
 		if backend.ids.Load() > 0 {
 			t.Fatalf("a session was opened, and the client heard %q", &client.heard)
 		}

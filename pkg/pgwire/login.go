@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha512"
 	"encoding/binary"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -12,25 +13,32 @@ import (
 	"github.com/jackc/pgproto3/v2"
 	"github.com/xdg-go/scram"
 
+	"drupe/pkg/access"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/types"
 )
 
 const (
-	mechanism = "SCRAM-SHA-256"
+	mechanism      = "SCRAM-SHA-256"
+	boundMechanism = mechanism + "-PLUS"
 	// requestMajor stands where a protocol's major version would, in the requests
 	// for encryption and for a cancel.
 	requestMajor = 1234
 )
 
 // login returns the start-up parameters of a client that has proved who it is.
-func (s *Server) login(c *conn) (map[string]string, error) {
+func (s *Server) login(c *conn) (_ map[string]string, err error) {
 	if !s.logins.TryAcquire(1) {
 		return nil, pgerror.New(pgerror.TooManyConnections, "sorry, too many clients already")
 	}
 	defer s.logins.Release(1)
-	c.setDeadline(time.Now().Add(s.loginTimeout))
-	defer c.setDeadline(time.Time{})
+	deadline := time.Now().Add(s.loginTimeout)
+	c.setDeadline(deadline)
+	defer func() {
+		if c.setDeadline(time.Time{}); errors.Is(err, errGone) && !time.Now().Before(deadline) {
+			err = pgerror.New(pgerror.QueryCanceled, "canceling authentication due to timeout")
+		}
+	}()
 
 	params, err := s.startup(c)
 	if err != nil {
@@ -45,7 +53,13 @@ func (s *Server) login(c *conn) (map[string]string, error) {
 		return nil, pgerror.New(pgerror.InvalidAuthorizationSpecification, "no PostgreSQL user name specified in startup packet")
 	}
 	params["database"] = cmp.Or(params["database"], params["user"])
-	return params, s.authenticate(c, params["user"])
+	if !c.isOwner(s.tls, params["user"]) {
+		if err := s.authenticate(c, params["user"]); err != nil {
+			return nil, err
+		}
+	}
+	c.put((&pgproto3.AuthenticationOk{}).Encode(c.out))
+	return params, nil
 }
 
 func (s *Server) startup(c *conn) (map[string]string, error) {
@@ -61,10 +75,16 @@ func (s *Server) startup(c *conn) (map[string]string, error) {
 		case *pgproto3.CancelRequest:
 			s.cancel(int32(msg.ProcessID), msg.SecretKey)
 			return nil, errGone
-		default:
-			c.out = append(c.out, 'N')
-			c.flush()
+		case *pgproto3.SSLRequest:
+			if s.tls != nil && c.secure == nil {
+				if err := c.encrypt(s.tls); err != nil {
+					return nil, err
+				}
+				continue
+			}
 		}
+		c.out = append(c.out, 'N')
+		c.flush()
 	}
 	return nil, violation("too many requests for encryption")
 }
@@ -115,24 +135,30 @@ func (c *conn) negotiate(params map[string]string, newer bool) {
 }
 
 func (s *Server) authenticate(c *conn, user string) error {
-	credentials, known := s.backend.Credentials(user)
+	v := s.backend.Password(user)
+	known := v != nil
 	if !known {
-		credentials = s.mockCredentials(user)
+		v = s.mockVerifier(user)
 	}
 	// The name inside the exchange is ignored, and clients leave it empty.
-	server, err := scram.SHA256.NewServer(func(string) (scram.StoredCredentials, error) { return credentials, nil })
+	server, err := scram.SHA256.NewServer(func(string) (scram.StoredCredentials, error) { return v.Credentials(), nil })
 	if err != nil {
 		return err
 	}
-	exchange := server.NewConversation()
+	binding, offered := c.channelBinding(s.tls), []string{mechanism}
+	if binding.IsSupported() {
+		offered = []string{boundMechanism, mechanism}
+	}
+	exchange := server.NewConversationWithChannelBinding(binding)
 
-	first, err := ask[*pgproto3.SASLInitialResponse](c, pgproto3.AuthTypeSASL,
-		&pgproto3.AuthenticationSASL{AuthMechanisms: []string{mechanism}})
-	if err != nil {
+	first, err := ask[*pgproto3.SASLInitialResponse](c, pgproto3.AuthTypeSASL, &pgproto3.AuthenticationSASL{AuthMechanisms: offered})
+	switch {
+	case err != nil:
 		return err
-	}
-	if first.AuthMechanism != mechanism {
+	case !slices.Contains(offered, first.AuthMechanism):
 		return violation("client selected an invalid SASL authentication mechanism")
+	case (first.AuthMechanism == boundMechanism) != strings.HasPrefix(string(first.Data), "p="):
+		return violation("malformed SCRAM message")
 	}
 	challenge, err := exchange.Step(string(first.Data))
 	if err != nil {
@@ -149,7 +175,6 @@ func (s *Server) authenticate(c *conn, user string) error {
 		return pgerror.New(pgerror.InvalidPassword, `password authentication failed for user "%s"`, user)
 	}
 	c.put((&pgproto3.AuthenticationSASLFinal{Data: []byte(signature)}).Encode(c.out))
-	c.put((&pgproto3.AuthenticationOk{}).Encode(c.out))
 	return nil
 }
 
@@ -174,12 +199,9 @@ func ask[T pgproto3.FrontendMessage](c *conn, authType uint32, request pgproto3.
 	return msg.(T), nil
 }
 
-// mockCredentials makes an unknown user look like a known one: its salt is the
-// same at every attempt.
-func (s *Server) mockCredentials(user string) scram.StoredCredentials {
+// mockVerifier makes an unknown user look like a known one: its salt is the same at
+// every attempt.
+func (s *Server) mockVerifier(user string) *access.Verifier {
 	sum := sha512.Sum512([]byte(s.mockSecret + user))
-	return scram.StoredCredentials{
-		KeyFactors: scram.KeyFactors{Salt: string(sum[:16]), Iters: 4096},
-		StoredKey:  sum[32:],
-	}
+	return &access.Verifier{Salt: sum[:access.SaltBytes], StoredKey: sum[32:], Iterations: access.Iterations}
 }

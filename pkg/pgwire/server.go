@@ -26,6 +26,7 @@ const (
 // Server serves any number of connections to one backend.
 type Server struct {
 	backend      Backend
+	tls          *TLS
 	log          hclog.Logger
 	logins       *semaphore.Weighted
 	loginTimeout time.Duration
@@ -40,10 +41,11 @@ type cancelable struct {
 	key     uint32
 }
 
-// NewServer returns a server of the backend's sessions.
-func NewServer(backend Backend, log hclog.Logger) *Server {
+// NewServer returns a server of the backend's sessions. Without TLS, it declines to encrypt.
+func NewServer(backend Backend, tls *TLS, log hclog.Logger) *Server {
 	return &Server{
 		backend:      backend,
+		tls:          tls,
 		log:          log,
 		logins:       semaphore.NewWeighted(maxLogins),
 		loginTimeout: loginTimeout,

@@ -152,7 +152,7 @@ func TestLoginLimits(t *testing.T) {
 	silent := f.rawSocket()
 	silent.exchange(startup, "R")
 	f.rawSocket().exchange("", "E:53300 EOF")
-	silent.exchange("", "EOF")
+	silent.exchange("", "E:57014 EOF")
 	_, err := conn.Exec(t.Context(), "notice") // outlives the login's deadline
 	f.must(err)
 }

@@ -8,6 +8,7 @@ import (
 
 	"drupe/pkg/pgerror"
 	"drupe/pkg/session/settings"
+	"drupe/pkg/sql/parse"
 	"drupe/pkg/types"
 	"drupe/pkg/xact"
 )
@@ -24,7 +25,7 @@ type Activity struct {
 	Settings *settings.Values
 	Active   bool
 	Status   Status        // unless it is active
-	Query    string        // the latest
+	Query    string        // the latest, without any password
 	Tx       *xact.Tx      // nil if there is none; only its Xid may be called
 	Copy     *CopyProgress // nil unless one is running
 	// These are timestamptz, and zero for none.
@@ -44,7 +45,7 @@ func (b *board) read() Activity {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	a := b.Activity
-	a.Query = strings.ToValidUTF8(string(b.text[:b.textLength]), "") // the cut may split a character
+	a.Query = parse.HidePassword(strings.ToValidUTF8(string(b.text[:b.textLength]), "")) // the cut may split a character
 	return a
 }
 

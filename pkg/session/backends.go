@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"drupe/pkg/catalog"
 	"drupe/pkg/pgerror"
 )
 
@@ -29,26 +30,32 @@ func (f functions) Blockers(ctx context.Context, pid int32) ([]int32, error) {
 	return slices.Compact(blockers), err
 }
 
-func (f functions) findBackend(pid int32) *Session {
-	target := f.host.Sessions.find(pid)
-	if target == nil {
+// findBackend returns nil or a session that the role may signal. The words are for errors.
+func (f functions) findBackend(pid int32, verb, participle, noun string) (*Session, error) {
+	target, names := f.host.Sessions.find(pid), f.reader()
+	switch {
+	case target == nil:
 		f.warn(pgerror.GeneralWarning, "PID %d is not a PostgreSQL backend process", pid)
+	case names.As(target.login).IsSuperuser() && !names.IsSuperuser():
+		return nil, denied("must be a superuser to %s superuser %s", verb, noun)
+	case !names.HasRightsOf(target.login) && !names.HasRightsOf(catalog.SignalBackend):
+		return nil, denied("must be a member of the role whose %s is being %s or member of pg_signal_backend", noun, participle)
 	}
-	return target
+	return target, nil
 }
 
-func (f functions) CancelBackend(pid int32) bool {
-	target := f.findBackend(pid)
+func (f functions) CancelBackend(pid int32) (bool, error) {
+	target, err := f.findBackend(pid, "cancel", "canceled", "query")
 	if target != nil {
 		target.Cancel()
 	}
-	return target != nil
+	return target != nil, err
 }
 
 func (f functions) TerminateBackend(ctx context.Context, pid int32, wait time.Duration) (bool, error) {
-	target := f.findBackend(pid)
+	target, err := f.findBackend(pid, "terminate", "terminated", "process")
 	if target == nil {
-		return false, nil
+		return false, err
 	}
 	if target.client.Terminate(ErrTerminated); wait == 0 {
 		return true, context.Cause(ctx) // which has ended if the session is its own target

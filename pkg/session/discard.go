@@ -16,6 +16,7 @@ func (s *Session) discard(p *portal, what bind.Discard) error {
 		}
 		s.closeAllPortals()
 		s.deallocateAll()
+		s.settings.ResetIdentity()
 		s.settings.ResetAll()
 	}
 	// No client can tell that ALL keeps the cache, and the next one gains by it.

@@ -23,13 +23,15 @@ func (f functions) SetSetting(name, value string, local bool) (string, error) {
 	return f.Setting(name)
 }
 
-func (f functions) User() string      { return f.settings.Values().User }
 func (f functions) Database() string  { return Database }
 func (f functions) BackendPID() int32 { return f.ID() }
 
 func (f functions) Random() *expr.Random { return &f.random }
 
 func (f functions) InjectFault(ctx context.Context, point, action string, hits, dbid int) (string, error) {
+	if !new(f.reader()).IsSuperuser() {
+		return "", denied("must be superuser to inject faults")
+	}
 	return f.host.Inject(ctx, dbid, fault.Request{Point: fault.Point(point), Type: fault.Type(action), Hits: hits})
 }
 

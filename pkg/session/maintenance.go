@@ -1,10 +1,11 @@
 package session
 
-// LOCK TABLE, VACUUM and ANALYZE.
+// LOCK TABLE, CHECKPOINT, VACUUM and ANALYZE.
 
 import (
 	"slices"
 
+	"drupe/pkg/access"
 	"drupe/pkg/catalog"
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
@@ -21,8 +22,16 @@ func (s *Session) lockTables(st *bind.LockTable) error {
 	}
 	names := s.reader()
 	names.NoWait = st.NoWait
+	needed := access.Update | access.Delete | access.Truncate
+	switch st.Mode {
+	case lock.AccessShare:
+		needed = access.Select
+	case lock.RowExclusive:
+		needed |= access.Insert
+	default:
+	}
 	for _, name := range st.Tables {
-		o, err := names.Lock(catalog.Relations, name, st.Mode)
+		o, err := names.LockIf(catalog.Relations, name, st.Mode, func(o *catalog.Object) error { return names.Require(o, needed) })
 		switch {
 		case err != nil:
 			return err
@@ -31,11 +40,21 @@ func (s *Session) lockTables(st *bind.LockTable) error {
 		case o.Kind != catalog.Table && o.Kind != catalog.View:
 			return pgerror.New(pgerror.WrongObjectType, `cannot lock relation "%s"`, o.Name).WithDetail("Only a table or a view can be locked.")
 		}
-		if err := names.LockBeneath(o, st.Mode); err != nil {
+		if err := names.LockBeneath(o, st.Mode, needed); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (s *Session) checkpoint(p *portal) error {
+	if !new(s.reader()).HasRightsOf(catalog.Checkpointer) {
+		return denied("must be superuser or have privileges of pg_checkpoint to do CHECKPOINT")
+	}
+	if err := s.open(p); err != nil {
+		return err
+	}
+	return s.transactor.Checkpoint(&p.run)
 }
 
 // vacuum gives each table a transaction of its own if it can, so that it never
@@ -54,6 +73,10 @@ func (s *Session) vacuum(p *portal, st *bind.Vacuum) error {
 	}
 	for _, target := range targets {
 		names := s.reader()
+		if !names.Owns(target.table) && !names.HasRightsOf(catalog.DatabaseOwner) {
+			s.warn(pgerror.GeneralWarning, `skipping "%s" --- only table or database owner can %s it`, target.table.Name, verb)
+			continue
+		}
 		names.NoWait = st.SkipLocked
 		o, err := names.LockOID(target.table.OID, lock.ShareUpdateExclusive)
 		switch {

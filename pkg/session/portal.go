@@ -51,6 +51,7 @@ func (s *Session) newPortal(of *prepared, params []types.Value, columns []Column
 func (p *portal) Next() (rows *vector.Batch, err error) {
 	if rows, p.rows = p.rows, nil; rows == nil && p.program != nil {
 		rows, err = p.program.Next()
+		err = p.planned.Conceal(err)
 	}
 	p.ended = rows == nil
 	return rows, err

@@ -3,6 +3,7 @@ package session
 // Prepared statements, which the protocol and SQL share.
 
 import (
+	"errors"
 	"maps"
 	"slices"
 
@@ -41,14 +42,14 @@ func (s *Session) checkUnprepared(name string) error {
 // describe binds p's statement, to learn what to tell the client.
 func (s *Session) describe(p *prepared) error {
 	planned, err := s.admitAndPlan(p.statement)
-	if err != nil {
+	if err != nil && (planned == nil || !errors.Is(err, planned.Refusal)) {
 		return err
 	}
 	p.params, p.columns = planned.Params, planned.columns
 	switch st := planned.Statement.(type) {
 	case *bind.Query:
 		p.isQuery = st.Command == bind.Select && !planned.Writes
-		p.repeats = planned.plan.Repeats()
+		p.repeats = err == nil && planned.plan.Repeats()
 	case *bind.Fetch, *bind.Execute:
 		p.borrower = st
 	}

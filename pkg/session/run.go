@@ -17,6 +17,7 @@ func (s *Session) start(p *portal, last bool) (err error) {
 			return err
 		}
 	}
+	defer func() { err = p.planned.Conceal(err) }()
 	switch st := p.planned.Statement.(type) {
 	case *bind.Transaction:
 		p.tag, err = s.control(st)
@@ -45,9 +46,7 @@ func (s *Session) start(p *portal, last bool) (err error) {
 		err = s.vacuum(p, st)
 	case *bind.Checkpoint:
 		p.tag = "CHECKPOINT"
-		if err = s.open(p); err == nil {
-			err = s.transactor.Checkpoint(&p.run)
-		}
+		err = s.checkpoint(p)
 	default:
 		if explain, ok := st.(*bind.Explain); ok {
 			if execute, ok := explain.Statement.(*bind.Execute); ok {

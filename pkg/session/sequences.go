@@ -3,6 +3,7 @@ package session
 import (
 	"slices"
 
+	"drupe/pkg/access"
 	"drupe/pkg/catalog"
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
@@ -26,6 +27,7 @@ type usedSequence struct {
 	temporary bool
 	// locked is when the descriptor was locked and read, so that a statement does so only once.
 	locked moment
+	rights access.Privileges // of the role, at that moment
 
 	current    int64
 	hasCurrent bool
@@ -55,7 +57,16 @@ func (s *Session) lockSequence(oid types.OID, mode lock.Mode) (*catalog.Object, 
 	}
 }
 
-func (s *Session) useSequence(oid types.OID) (*usedSequence, error) {
+// useSequence asks for one of the privileges.
+func (s *Session) useSequence(oid types.OID, needed access.Privileges) (*usedSequence, error) {
+	u, err := s.refreshSequence(oid)
+	if err == nil && u.rights&needed == 0 {
+		return nil, denied("permission denied for sequence %s", u.Name)
+	}
+	return u, err
+}
+
+func (s *Session) refreshSequence(oid types.OID) (*usedSequence, error) {
 	now, u := moment{s.tx.local, s.tx.command, s.received}, s.sequences.latest
 	if u == nil || u.OID != oid {
 		u = s.sequences.used[oid]
@@ -72,6 +83,8 @@ func (s *Session) useSequence(oid types.OID) (*usedSequence, error) {
 		u = &usedSequence{temporary: o.Parent == s.temporary.schema}
 		s.sequences.used[oid] = u
 	}
+	names := s.reader()
+	u.rights, _ = names.Rights(o)
 	if u.locked = now; u.Descriptor != o.Sequence {
 		u.Descriptor, u.counter = o.Sequence, s.host.Catalog.Counters.Of(o.Sequence)
 	}
@@ -95,7 +108,12 @@ func (s *Session) forgetDroppedSequences() {
 }
 
 func (f functions) NextValue(oid types.OID) (int64, error) {
-	u, err := f.useSequence(oid)
+	return f.next(f.useSequence(oid, access.Usage|access.Update))
+}
+
+func (f functions) NextIdentity(oid types.OID) (int64, error) { return f.next(f.refreshSequence(oid)) }
+
+func (f functions) next(u *usedSequence, err error) (int64, error) {
 	if err == nil && !u.temporary {
 		err = f.checkWritable("nextval()")
 	}
@@ -110,7 +128,7 @@ func (f functions) NextValue(oid types.OID) (int64, error) {
 }
 
 func (f functions) SetValue(oid types.OID, value int64, called bool) error {
-	u, err := f.useSequence(oid)
+	u, err := f.useSequence(oid, access.Update)
 	if err == nil && !u.temporary {
 		err = f.checkWritable("setval()")
 	}
@@ -124,7 +142,7 @@ func (f functions) SetValue(oid types.OID, value int64, called bool) error {
 }
 
 func (f functions) CurrentValue(oid types.OID) (int64, error) {
-	u, err := f.useSequence(oid)
+	u, err := f.useSequence(oid, access.Usage|access.Select)
 	if err != nil {
 		return 0, err
 	}

@@ -25,6 +25,7 @@ const Database = catalog.FirstDatabaseName
 // Session is one client's state. One goroutine calls its methods, except ID and Cancel.
 type Session struct {
 	id         int32
+	login      types.OID // the role that authenticated
 	host       *Host
 	client     Client
 	settings   *settings.Settings
@@ -57,6 +58,8 @@ func New(ctx context.Context, host *Host, client Client, set *settings.Settings,
 	}
 	s.id, s.closed = set.Values().SessionID, make(chan struct{})
 	s.twoPhase, _ = t.(TwoPhase)
+	s.login = set.Values().Login.OID
+	set.SetCatalog(func() *catalog.Reader { return new(s.reader()) })
 	s.board.Address, s.board.Start = client.Address(), now()
 	s.rest()
 	return s

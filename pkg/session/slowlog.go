@@ -38,7 +38,7 @@ func (s *Session) timed(step step, text string, err error) error {
 	if step == syncStep {
 		text = s.board.read().Query
 	}
-	fields := []any{"duration_ms", float64(took.Microseconds()) / 1000, "step", step, "session", s.id, "user", hclog.Quote(values.User)}
+	fields := []any{"duration_ms", float64(took.Microseconds()) / 1000, "step", step, "session", s.id, "user", hclog.Quote(values.Login.Name)}
 	if gxid != 0 {
 		fields = append(fields, "gxid", gxid)
 	}

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -36,11 +37,12 @@ type planned struct {
 	style types.Style // its literals were read with it
 }
 
-// plan locks the statement's tables, and returns a plan that fits them.
+// plan locks the statement's tables, and returns a plan that fits them. With its
+// Refusal, it returns a statement that can only be described.
 func (s *Session) plan(st *statement) (*planned, error) {
 	if st.planned != nil && s.holds(st.planned.leases) {
 		if fits, err := s.fits(st.planned); fits || err != nil {
-			return st.planned, err
+			return st.planned, cmp.Or(err, st.planned.Refusal)
 		}
 	}
 	st.planned = nil
@@ -57,7 +59,7 @@ func (s *Session) plan(st *statement) (*planned, error) {
 	case *bind.Show:
 		p.Columns, _, err = s.show(inner)
 	}
-	if p.Query != nil {
+	if p.Query != nil && p.Refusal == nil {
 		p.plan, err = s.build(p.Query, len(p.Params), &p.leases)
 		p.targets = targetsOf(p.Query)
 	}
@@ -66,7 +68,7 @@ func (s *Session) plan(st *statement) (*planned, error) {
 	}
 	p.columns, p.planning = columnsOf(p.Columns), time.Since(began)
 	st.planned = p
-	return p, nil
+	return p, p.Refusal
 }
 
 func (s *Session) fits(p *planned) (bool, error) {
@@ -80,8 +82,9 @@ func (s *Session) fits(p *planned) (bool, error) {
 // reader returns the catalog as the session sees it now.
 func (s *Session) reader() catalog.Reader {
 	v := s.settings.Values()
+	user := v.CurrentUser()
 	return catalog.Reader{
 		Catalog: s.host.Catalog, Ctx: s.interrupts.ctx, Tx: s.tx.local,
-		Path: catalog.Path{Database: catalog.FirstDatabase, Search: v.SearchPath, User: v.User, Temp: s.temporary.schema},
+		Path: catalog.Path{Database: catalog.FirstDatabase, Search: v.SearchPath, User: user.Name, Role: user.OID, Temp: s.temporary.schema},
 	}
 }

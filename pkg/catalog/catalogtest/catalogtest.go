@@ -40,7 +40,7 @@ func New(t testing.TB) *Catalog {
 	h, xacts := must(heap.Open(s)), must(xact.Open(s))
 	c := &Catalog{t: t, Reader: catalog.Reader{
 		Catalog: must(catalog.Open(s, h, xacts)), Ctx: t.Context(), Tx: xacts.Begin(1),
-		Path: catalog.Path{Database: catalog.FirstDatabase, Search: []string{"public"}},
+		Path: catalog.Path{Database: catalog.FirstDatabase, Search: []string{"public"}, Role: catalog.FirstSuperuser},
 	}}
 	c.access = &table.Access{
 		Tables: &table.Tables{Store: s, Heap: h, Xacts: xacts}, Ctx: c.Ctx, Tx: c.Tx,
@@ -51,7 +51,7 @@ func New(t testing.TB) *Catalog {
 
 // Object returns a table as one of schema public.
 func (c *Catalog) Object(d *table.Descriptor) *catalog.Object {
-	return &catalog.Object{Kind: catalog.Table, OID: d.OID, Parent: c.Schema("public").OID, Name: d.Name, Table: d}
+	return &catalog.Object{Kind: catalog.Table, OID: d.OID, Parent: c.Schema("public").OID, Name: d.Name, Owner: catalog.FirstSuperuser, Table: d}
 }
 
 // Put adds or replaces a table, after giving it and its indexes the OIDs and names that they lack.

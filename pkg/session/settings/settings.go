@@ -49,7 +49,7 @@ func (s *Settings) All() []Row {
 
 // Set gives a setting a value, until the transaction ends if local is set.
 func (s *Settings) Set(name, value string, local bool) error {
-	found, err := changeable(name, anyTime)
+	found, err := s.current.permitted(name, anyTime)
 	if err != nil {
 		return err
 	}
@@ -64,7 +64,7 @@ func (s *Settings) Set(name, value string, local bool) error {
 // Reset gives a setting the value that the session started with, or a mode of
 // the transaction the value that the transaction started with.
 func (s *Settings) Reset(name string, local bool) error {
-	found, err := changeable(name, anyTime)
+	found, err := s.current.permitted(name, anyTime)
 	if err != nil {
 		return err
 	}
@@ -77,11 +77,11 @@ func (s *Settings) Reset(name string, local bool) error {
 	return nil
 }
 
-// ResetAll resets everything but the modes of the transaction.
+// ResetAll resets everything but the modes of the transaction, and who the user is.
 func (s *Settings) ResetAll() {
-	next := s.initial.clone()
-	next.Transaction = s.current.Transaction
-	s.session, s.current = s.initial, next
+	session, next := s.initial.clone(), s.initial.clone()
+	session.Identity, next.Identity, next.Transaction = s.session.Identity, s.current.Identity, s.current.Transaction
+	s.session, s.current = session, next
 }
 
 func (s *Settings) install(changed *setting, next *Values, local bool) {

@@ -74,7 +74,7 @@ func TestRefusals(t *testing.T) {
 		"bytea_output=escape":      "0A000",
 		"client_encoding=latin1":   "0A000",
 		"search_path=a b":          `22023 invalid value for parameter "search_path": "a b"`,
-		"session_authorization=x":  "0A000",
+		"session_authorization=x":  `22023 role "x" does not exist`,
 
 		"standard_conforming_strings=off":            "0A000",
 		"default_transaction_isolation=serializable": "0A000",
@@ -103,7 +103,6 @@ func TestStart(t *testing.T) {
 		t.Errorf("got %+v", *v)
 	}
 	expect(t, s, "gp_session_id", "7")
-	expect(t, s, "session_authorization", "ann")
 	expect(t, s, "gp_dtx_recovery_interval", "1min")
 	expect(t, s, "datestyle", "ISO, MDY")
 
@@ -175,6 +174,9 @@ func TestReport(t *testing.T) {
 func TestShownValuesCanBeSet(t *testing.T) {
 	s := open(t, nil)
 	for _, row := range s.All() {
+		if row.Name == "session_authorization" { // which takes a catalog
+			continue
+		}
 		if err := s.Set(row.Name, row.Setting, false); err != nil && !pgerror.Is(err, pgerror.CantChangeRuntimeParam) {
 			t.Errorf("%s = %s: %v", row.Name, row.Setting, err)
 		}

@@ -59,19 +59,6 @@ func searchPath() field {
 	}
 }
 
-func sessionUser() field {
-	return field{
-		set: func(v *Values, _, user string) error {
-			if user != v.User {
-				return pgerror.Unsupported("changing the session's user")
-			}
-			return nil
-		},
-		show: func(v *Values) string { return v.User },
-		copy: func(_, _ *Values) {},
-	}
-}
-
 func isolation(at func(*Values) *Isolation) field {
 	levels := choices(serializable, RepeatableRead, ReadCommitted, ReadUncommitted)
 	return text(at, func(name, text string) (Isolation, error) {

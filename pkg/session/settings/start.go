@@ -33,7 +33,6 @@ func Defaults(assignments []string) (*Values, error) {
 // New returns a session's settings, given the parameters of its start-up packet.
 func New(defaults *Values, startup map[string]string) (*Settings, error) {
 	v := defaults.clone()
-	v.User = startup["user"]
 	if err := v.applyOptions(startup["options"]); err != nil {
 		return nil, err
 	}
@@ -100,7 +99,7 @@ func (v *Values) assign(assignment string, now scope) error {
 }
 
 func (v *Values) start(name, value string, now scope) error {
-	s, err := changeable(name, now)
+	s, err := v.permitted(name, now)
 	if err != nil {
 		return err
 	}

@@ -22,6 +22,7 @@ type setting struct {
 	name, initial, description string
 	scope                      scope
 	reported                   bool // by ParameterStatus
+	privileged                 bool // only a superuser may change it
 	field
 }
 
@@ -42,6 +43,15 @@ var table = sortedByName([]setting{
 	{name: "session_authorization", reported: true,
 		description: "The session's user.",
 		field:       sessionUser()},
+	{name: "role",
+		description: "The role whose rights the session has, in place of its user's.",
+		field:       currentRole()},
+	{name: "is_superuser", scope: never, reported: true,
+		description: "Whether the current role is a superuser.",
+		field:       field{show: func(v *Values) string { return booleans.format(v.CurrentUser().Superuser) }}},
+	{name: "password_encryption",
+		description: "How passwords are stored.",
+		field:       only("scram-sha-256", choices("md5", "scram-sha-256"))},
 
 	{name: "DateStyle", initial: "ISO", reported: true,
 		description: "How dates are written, and the order in which their fields are read.",
@@ -94,7 +104,7 @@ var table = sortedByName([]setting{
 		description: "The longest that a session may idle in a transaction; 0 for no limit.",
 		field:       integer(func(v *Values) *time.Duration { return &v.IdleInTransactionTimeout }, milliseconds, 0, math.MaxInt32)},
 
-	{name: "log_min_duration_statement", initial: "-1",
+	{name: "log_min_duration_statement", initial: "-1", privileged: true,
 		description: "The duration from which a statement is logged; -1 for never.",
 		field:       integer(func(v *Values) *time.Duration { return &v.LogMinDuration }, milliseconds, -1, math.MaxInt32)},
 	{name: "log_format", initial: string(TextLog), scope: atNodeStart,
@@ -108,33 +118,36 @@ var table = sortedByName([]setting{
 	{name: "gp_role", initial: string(Dispatch), scope: atConnect,
 		description: "Whether the session works on the cluster or on one node.",
 		field:       enum(func(v *Values) *Role { return &v.Role }, Dispatch, Utility)},
-	{name: "allow_segment_dml", initial: "off",
+	{name: "allow_segment_dml", initial: "off", privileged: true,
 		description: "Whether a utility-mode session may commit writes.",
 		field:       boolean(func(v *Values) *bool { return &v.AllowSegmentDML })},
-	{name: "debug_print_full_dtm", initial: "off",
+	{name: "debug_print_full_dtm", initial: "off", privileged: true,
 		description: "Whether the steps of the session's distributed transactions are sent as notices.",
 		field:       boolean(func(v *Values) *bool { return &v.DebugPrintFullDtm })},
-	{name: "debug_dtm_action", initial: "none",
+	{name: "debug_dtm_action", initial: "none", privileged: true,
 		description: "What a segment does wrong, for tests.",
 		field: enum(func(v *Values) *DtmAction { return &v.DebugDtm.Action },
 			NoAction, Delay, FailBeginCommand, FailEndCommand, PanicBeginCommand)},
-	{name: "debug_dtm_action_target", initial: "none",
+	{name: "debug_dtm_action_target", initial: "none", privileged: true,
 		description: "The kind of message that sets off debug_dtm_action.",
 		field:       enum(func(v *Values) *DtmTarget { return &v.DebugDtm.Target }, NoTarget, TargetProtocol, TargetSQL)},
-	{name: "debug_dtm_action_protocol", initial: "none",
+	{name: "debug_dtm_action_protocol", initial: "none", privileged: true,
 		description: "The protocol command that sets off debug_dtm_action.",
 		field: enum(func(v *Values) *string { return &v.DebugDtm.Protocol },
 			"none", "prepare", "commit_onephase", "commit_prepared", "abort_no_prepared", "abort_some_prepared",
 			"abort_prepared", "retry_commit_prepared", "retry_abort_prepared", "recovery_commit_prepared",
 			"recovery_abort_prepared", "subtransaction_begin_internal", "subtransaction_release_internal",
 			"subtransaction_rollback_internal")},
-	{name: "debug_dtm_action_segment", initial: "-2",
+	{name: "debug_dtm_action_segment", initial: "-2", privileged: true,
 		description: "The content id of the segment that takes debug_dtm_action.",
 		field:       integer(func(v *Values) *int32 { return &v.DebugDtm.Segment }, count, -2, 1000)},
 
 	{name: "max_connections", initial: "500", scope: atNodeStart,
 		description: "The most sessions that a node serves at once.",
 		field:       integer(func(v *Values) *int { return &v.MaxConnections }, count, 1, 262143)},
+	{name: "superuser_reserved_connections", initial: "3", scope: atNodeStart,
+		description: "How many of max_connections only superusers may take.",
+		field:       integer(func(v *Values) *int { return &v.ReservedConnections }, count, 0, 262143)},
 	{name: "max_prepared_transactions", initial: "250", scope: atNodeStart,
 		description: "The most transactions that may be prepared at once.",
 		field:       integer(func(v *Values) *int { return &v.MaxPreparedTransactions }, count, 0, 262143)},
@@ -167,7 +180,7 @@ var table = sortedByName([]setting{
 	constant("server_version_num", "150000", false, "server_version as a number."),
 	constant("server_encoding", "UTF8", true, "The encoding of stored text."),
 	constant("integer_datetimes", "on", true, "Whether timestamps are held as integers."),
-	constant("is_superuser", "on", true, "Whether the user is a superuser."),
+	constant("ssl", "on", false, "Whether clients may use TLS."),
 	constant("in_hot_standby", "off", true, "Whether the server is a standby."),
 })
 

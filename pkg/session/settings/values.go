@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"drupe/pkg/catalog"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/types"
 )
@@ -13,7 +14,7 @@ import (
 // Values is the value of every setting. It never changes once it is shared.
 type Values struct {
 	ApplicationName string
-	User            string
+	Identity
 	SearchPath      []string
 	SessionID       int32
 	Role            Role
@@ -35,6 +36,7 @@ type Values struct {
 
 	// These are fixed when the node starts.
 	MaxConnections            int
+	ReservedConnections       int
 	MaxPreparedTransactions   int
 	MemoryBytes               int64
 	TemporaryBytes            int64 // zero for no limit
@@ -43,6 +45,9 @@ type Values struct {
 	DtxRecoveryPreparedPeriod time.Duration
 	DtxCommitTimeout          time.Duration
 	SegmentHeartbeatTimeout   time.Duration
+
+	// catalog is nil outside a session, where nothing is refused.
+	catalog func() *catalog.Reader
 
 	defaultTransaction Characteristics
 	zoneName           string

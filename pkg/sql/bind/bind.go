@@ -34,6 +34,7 @@ type Bound struct {
 	Writes bool
 	// SingleUse is set if it must be bound again for each run.
 	SingleUse bool
+	Rights
 }
 
 // Bind resolves a statement. The params are the types that the client declared,
@@ -41,7 +42,7 @@ type Bound struct {
 // parameters. Literals are read in the style, so the result holds only for its
 // time zone and date order.
 func Bind(s parse.Statement, names *catalog.Reader, params []types.Type, style *types.Style) (*Bound, error) {
-	b := &binder{parsed: s, catalog: names, takesParams: params != nil}
+	b := &binder{parsed: s, catalog: names, takesParams: params != nil, checker: new(checker)}
 	b.typer = expr.Typer{Params: append([]types.Type(nil), params...), Style: style}
 	statement, err := b.statement(s.Tree)
 	if err != nil {
@@ -53,12 +54,12 @@ func Bind(s parse.Statement, names *catalog.Reader, params []types.Type, style *
 		}
 	}
 	bound := &Bound{Statement: statement, Query: b.planned, Params: b.typer.Params, Notices: b.notices, Writes: len(b.writes) > 0}
-	bound.Locking = lockClauses[b.lockMode]
+	bound.Locking, bound.Rights = lockClauses[b.lockMode], b.checker.Rights
 	switch statement := statement.(type) {
 	case *Query:
 		bound.Columns = statement.Columns
-	case *CreateView: // whose 'now' is read once
-		bound.SingleUse = true
+	case *CreateView: // whose 'now' is read once, and whose owner's rights count at each use
+		bound.SingleUse, bound.Refusal = true, nil
 	case *Explain:
 		bound.Columns = statement.columns()
 	}
@@ -73,6 +74,7 @@ type binder struct {
 	takesParams bool
 	notices     []*pgerror.Error
 	work        int
+	checker     *checker
 
 	pins    []table.Pin       // of the stored text that is being bound, if any
 	pinning *pinning          // nil unless the text is going to be stored
@@ -121,6 +123,9 @@ func (b *binder) statement(tree *pg.Node) (Statement, error) {
 		return b.copy(n.CopyStmt)
 	case *pg.Node_ExplainStmt:
 		return b.explain(n.ExplainStmt)
+	}
+	if s, err := b.accessDefinition(tree); s != nil || err != nil {
+		return s, err
 	}
 	return b.definition(tree)
 }

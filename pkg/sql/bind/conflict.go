@@ -6,6 +6,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"drupe/pkg/access"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/logical"
 	"drupe/pkg/table"
@@ -20,6 +21,12 @@ func (s *scope) onConflict(n *pg.OnConflictClause, into *target) (*logical.OnCon
 	if updates && n.Infer == nil {
 		return nil, errorAt(n.Location, pgerror.SyntaxError, "ON CONFLICT DO UPDATE requires inference specification or constraint name").
 			WithHint("For example, ON CONFLICT (column_name).")
+	}
+	if n.Infer != nil {
+		s.requireOnTarget(into, access.Select)
+	}
+	if updates {
+		s.requireOnTarget(into, access.Update)
 	}
 	t := into.table
 	positions, _, err := s.apart(nil).targetRow(into, new(logical.Vars).Row(t))

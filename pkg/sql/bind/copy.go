@@ -5,6 +5,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"drupe/pkg/access"
 	"drupe/pkg/catalog"
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
@@ -60,8 +61,10 @@ func (b *binder) copyTable(n *pg.CopyStmt) (Statement, error) {
 		return nil, err
 	}
 	if n.IsFrom {
+		b.requireWrite(&target{base: o}, access.Insert)
 		return b.copyFrom(n, t, positions)
 	}
+	b.checker.require(b.catalog, o, access.Select)
 	from := b.fromTable(t, nil)
 	q, err := b.finish(Select, rows{from.source, mapped(positions, func(i int) output { return output{field: from.fields[i]} })})
 	if err != nil {

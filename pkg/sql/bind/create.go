@@ -9,8 +9,7 @@ import (
 )
 
 func createSchema(n *pg.CreateSchemaStmt) (*CreateSchema, error) {
-	return &CreateSchema{"CREATE SCHEMA", n.Schemaname, n.IfNotExists}, refuse(
-		feature{n.Authrole != nil, "AUTHORIZATION", n.Authrole.GetLocation()},
+	return &CreateSchema{"CREATE SCHEMA", n.Schemaname, roleName(n.Authrole), n.IfNotExists}, refuse(
 		feature{len(n.SchemaElts) > 0, "a statement inside CREATE SCHEMA", nowhere},
 	)
 }

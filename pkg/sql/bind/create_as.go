@@ -9,6 +9,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 	"google.golang.org/protobuf/proto"
 
+	"drupe/pkg/access"
 	"drupe/pkg/catalog"
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
@@ -85,6 +86,9 @@ const (
 // distribution comes too, unless the statement or a key asks for another.
 func (e *editor) like(n *pg.TableLikeClause) error {
 	o, err := e.relation(n.Relation, lock.AccessShare, n.Relation.Location)
+	if err == nil {
+		err = e.catalog.Require(o, access.Select)
+	}
 	if err != nil {
 		return err
 	}

@@ -47,6 +47,9 @@ func (b *binder) storedDefault(c table.Column) (*expr.Expr, error) {
 	if c.Default == "" {
 		return null(c.Type), nil
 	}
+	if c.Identity != table.NoIdentity {
+		return b.assign(c, expr.NextIdentity(b.regclass(c.Pins[0].OID)), "default expression")
+	}
 	return b.bindDefault(c, asDefaultOf(c))
 }
 

@@ -52,7 +52,8 @@ type Target struct {
 // CreateSchema is CREATE SCHEMA.
 type CreateSchema struct {
 	tagged
-	Name        string
+	Name        string // empty for that of its owner
+	Owner       RoleName
 	IfNotExists bool
 }
 

@@ -6,6 +6,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"drupe/pkg/access"
 	"drupe/pkg/catalog"
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
@@ -110,12 +111,15 @@ func (s *scope) fromRelation(n *pg.RangeVar) (item, error) {
 	if err != nil {
 		return item{}, s.hintAtCTE(err, n)
 	}
+	if s.checker.require(s.actor(), o, access.Select); rowLock.Mode != 0 {
+		s.checker.require(s.actor(), o, access.Update)
+	}
 	var it item
 	switch {
 	case o.Kind == catalog.Table:
 		it = s.fromTable(s.catalog.Table(o), n.Alias)
 	case o.Kind == catalog.Sequence:
-		it, err = s.fromSequence(o)
+		it = s.fromSequence(o)
 	case o.View.Text == "":
 		it = s.fromSystemView(o)
 	default:

@@ -145,6 +145,7 @@ func (l *level) owns(e *expr.Expr) bool {
 func (s *scope) refer(value *expr.Expr, offset int32) *expr.Expr {
 	s.uses++
 	s.pinning.use(value)
+	s.requireToRead(value)
 	return expr.Rewrite(value, func(e *expr.Expr) *expr.Expr {
 		if e.Op != expr.Column {
 			return nil

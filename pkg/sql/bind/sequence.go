@@ -92,11 +92,7 @@ func (b *binder) ownedBy(parts []string) (*ColumnName, error) {
 }
 
 // fromSequence gives a sequence's one row.
-func (b *binder) fromSequence(o *catalog.Object) (item, error) {
-	last, lastErr := b.typer.Function(expr.SequenceLastValue, b.regclass(o.OID))
-	called, calledErr := b.typer.Function(expr.SequenceIsCalled, b.regclass(o.OID))
-	if err := cmp.Or(lastErr, calledErr); err != nil {
-		return item{}, err
-	}
-	return b.fromRow(o.Name, []field{{"last_value", last}, {"is_called", called}}), nil
+func (b *binder) fromSequence(o *catalog.Object) item {
+	last, called := expr.SequencePosition(b.regclass(o.OID))
+	return b.fromRow(o.Name, []field{{"last_value", last}, {"is_called", called}})
 }

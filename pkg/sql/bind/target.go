@@ -25,6 +25,7 @@ type target struct {
 	base          *catalog.Object // the table
 	through       []simpleView    // outermost first
 	positions     []int           // in table of a view's columns, or -1 for those that are computed
+	read          bool            // the statement refers to a column
 }
 
 // simpleView is a view of one relation, which has a row for each of its own.
@@ -49,6 +50,7 @@ func (b *binder) written(n *pg.RangeVar, verb string) (*target, error) {
 		return nil, pgerror.New(pgerror.WrongObjectType, `cannot change sequence "%s"`, o.Name)
 	}
 	t.base, t.table = o, b.catalog.Table(o)
+	b.requireWrite(t, writePrivileges[verb])
 	if t.facade = t.table; len(t.through) == 0 {
 		return t, nil
 	}
@@ -155,6 +157,7 @@ func (b *binder) targetRow(t *target, row []logical.Column) (r *relation, shown 
 	if b.identify(r, o, t.named.Location); t.named.Alias != nil {
 		r.name, r.schema = t.named.Alias.Aliasname, ""
 	}
+	b.checker.watchTarget(t, r)
 	return r, shown, nil
 }
 

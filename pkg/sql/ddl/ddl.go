@@ -33,6 +33,9 @@ type Session interface {
 	BuildIndex(d *table.Descriptor, index int) error
 	// ClaimTemporary returns the OID for the session's temporary schema.
 	ClaimTemporary() (types.OID, error)
+	SessionRole() types.OID
+	// CheckSetting returns the proper name of a setting that the session could change so.
+	CheckSetting(bind.Assignment) (string, error)
 	Gxid() snapshot.Gxid
 	Notice(*pgerror.Error)
 }
@@ -75,6 +78,28 @@ func (e Env) Define(s bind.Definition) error {
 		return e.drop(s)
 	case *bind.Truncate:
 		return e.truncate(s)
+	case *bind.CreateRole:
+		return e.createRole(s)
+	case *bind.AlterRole:
+		return e.alterRole(s)
+	case *bind.ConfigureRole:
+		return e.configureRole(s)
+	case *bind.RenameRole:
+		return e.renameRole(s)
+	case *bind.DropRole:
+		return e.dropRoles(s)
+	case *bind.GrantRole:
+		return e.grantRole(s)
+	case *bind.Grant:
+		return e.grant(s)
+	case *bind.AlterDefaults:
+		return e.alterDefaults(s)
+	case *bind.ChangeOwner:
+		return e.changeOwner(s)
+	case *bind.ReassignOwned:
+		return e.reassignOwned(s)
+	case *bind.DropOwned:
+		return e.dropOwned(s)
 	}
 	return fmt.Errorf("nothing runs a %T", s)
 }
@@ -83,17 +108,31 @@ func (e Env) Define(s bind.Definition) error {
 func (e Env) put(objects ...*catalog.Object) error {
 	change := catalog.Change{Add: objects}
 	for _, o := range objects {
-		if e.Get(o.OID) != nil {
+		old := e.Get(o.OID)
+		err := e.checkTypes(o, old)
+		if old != nil {
 			change.Remove = append(change.Remove, o.OID)
+		} else if err == nil {
+			err = e.adopt(o)
 		}
+		if err != nil {
+			return err
+		}
+	}
+	if len(objects) == 0 {
+		return nil
 	}
 	return e.ChangeCatalog(change)
 }
 
-// lock locks a relation that is to be changed, of a kind or of any if that is "".
+// lock locks a relation that its owner is to change, of a kind or of any if that is "".
 // With ifExists, it gives notice of a missing one and returns nil.
 func (e Env) lock(kind catalog.Kind, name catalog.Name, mode lock.Mode, ifExists bool) (*catalog.Object, error) {
-	switch o, err := e.Lock(catalog.Relations, name, mode); {
+	return e.lockIf(kind, name, mode, ifExists, e.RequireOwner)
+}
+
+func (e Env) lockIf(kind catalog.Kind, name catalog.Name, mode lock.Mode, ifExists bool, check func(*catalog.Object) error) (*catalog.Object, error) {
+	switch o, err := e.LockIf(catalog.Relations, name, mode, check); {
 	case o == nil && ifExists && (err == nil || pgerror.Is(err, pgerror.InvalidSchemaName)):
 		return nil, e.unless(true, catalog.Name{Name: name.Name}.Undefined())
 	case err != nil:

@@ -39,7 +39,7 @@ func (e Env) drop(s *bind.Drop) error {
 
 // lockDropped returns nil if the statement allows the object to be missing, and it is.
 func (e Env) lockDropped(s *bind.Drop, name catalog.Name) (*catalog.Object, error) {
-	o, err := e.Lock(s.Kind.Space(), name, lock.AccessExclusive)
+	o, err := e.LockIf(s.Kind.Space(), name, lock.AccessExclusive, e.checkDroppable)
 	switch {
 	case pgerror.Is(err, pgerror.InvalidSchemaName):
 		return nil, e.unless(s.IfExists, pgerror.From(err))

@@ -24,7 +24,7 @@ func (e Env) createEnum(s *bind.CreateEnum) error {
 }
 
 func (e Env) lockEnum(name catalog.Name, mode lock.Mode) (*catalog.Object, error) {
-	switch o, err := e.Lock(catalog.Types, name, mode); {
+	switch o, err := e.LockOwned(catalog.Types, name, mode); {
 	case err != nil:
 		return nil, err
 	case o == nil:

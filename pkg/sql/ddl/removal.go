@@ -152,8 +152,8 @@ func (r *removal) apply() error {
 func (e Env) quoted(o *catalog.Object) string { return e.ShortName(o).Quoted() }
 
 func (e Env) describe(o *catalog.Object) string {
-	if o.Kind == catalog.Schema {
-		return "schema " + o.Name
+	if o.Kind == catalog.Schema || o.Kind == catalog.Database {
+		return string(o.Kind) + " " + o.Name
 	}
 	return string(o.Kind) + " " + e.quoted(o)
 }

@@ -4,6 +4,7 @@ package ddl
 // is left alone.
 
 import (
+	"drupe/pkg/access"
 	"drupe/pkg/catalog"
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
@@ -15,7 +16,10 @@ import (
 func (e Env) lockAltered(t bind.Target) (*catalog.Object, error) {
 	switch t.Kind {
 	case catalog.Schema:
-		o, err := e.lockSchema(t.Name.Name, lock.Exclusive) // which lets others create in it
+		o, err := e.LockOwned(catalog.Schemas, t.Name, lock.Exclusive) // which lets others create in it
+		if o == nil && err == nil {
+			return nil, catalog.Schema.Missing(t.Name.Name)
+		}
 		if err == nil && (o.OID == catalog.SystemSchema || o.Temporary) {
 			return nil, builtIn(o)
 		}
@@ -37,6 +41,9 @@ func (e Env) rename(s *bind.Rename) error {
 	o, err := e.lockAltered(s.Target)
 	if o == nil {
 		return err
+	}
+	if parent := e.Get(o.Parent); parent != nil && !e.Can(parent, access.Create) {
+		return parent.Denied()
 	}
 	renamed := o.Renamed(o.Parent, s.NewName)
 	if _, err := e.reserve(renamed, false); err != nil {

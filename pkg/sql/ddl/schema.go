@@ -3,9 +3,11 @@ package ddl
 // Schemas, and the names in them.
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"drupe/pkg/access"
 	"drupe/pkg/catalog"
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
@@ -15,10 +17,14 @@ import (
 )
 
 func (e Env) createSchema(s *bind.CreateSchema) error {
-	if err := checkSchemaName(s.Name); err != nil {
+	owner, err := e.findRole(cmp.Or(s.Owner, bind.RoleName{Keyword: bind.CurrentUser}))
+	if err != nil {
 		return err
 	}
-	o := &catalog.Object{Kind: catalog.Schema, OID: e.Catalog.NewOID(), Parent: e.Path.Database, Name: s.Name}
+	o := &catalog.Object{Kind: catalog.Schema, OID: e.Catalog.NewOID(), Parent: e.Path.Database, Name: cmp.Or(s.Name, owner.Name), Owner: owner.OID}
+	if err := cmp.Or(e.Require(e.Get(o.Parent), access.Create), e.checkMember(owner), checkSchemaName(o.Name)); err != nil {
+		return err
+	}
 	if free, err := e.reserve(o, s.IfNotExists); !free {
 		return err
 	}
@@ -64,7 +70,16 @@ func inSystemSchema(name string) error {
 		WithDetail("System catalog modifications are currently disallowed.")
 }
 
+// creationSchema locks the schema that a name asks for, in which the role may create.
 func (e Env) creationSchema(n bind.NewName) (*catalog.Object, error) {
+	o, err := e.chooseSchema(n)
+	if err != nil {
+		return nil, err
+	}
+	return o, e.Require(o, access.Create)
+}
+
+func (e Env) chooseSchema(n bind.NewName) (*catalog.Object, error) {
 	switch {
 	case n.Schema == catalog.TempSchemaAlias || n.Schema == "" && n.Temporary:
 		return e.temporarySchema()
@@ -75,7 +90,7 @@ func (e Env) creationSchema(n bind.NewName) (*catalog.Object, error) {
 		if name == catalog.TempSchemaAlias {
 			return e.temporarySchema()
 		}
-		if o, err := e.Lock(catalog.Schemas, catalog.Name{Name: name}, lock.AccessShare); o != nil || err != nil {
+		if o, err := e.Lock(catalog.Schemas, catalog.Name{Name: name}, lock.AccessShare); err != nil || e.Can(o, access.Usage) {
 			return o, err
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"drupe/pkg/access"
 	"drupe/pkg/catalog"
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
@@ -42,7 +43,7 @@ func (e Env) redefine(o *catalog.Object, options bind.SequenceOptions) (err erro
 	case name.Column == "":
 		d.Owner = sequence.Owner{}
 	default:
-		d.Owner, err = e.lockOwner(*name, o.Parent)
+		d.Owner, err = e.lockOwner(*name, o)
 	}
 	if err != nil {
 		return err
@@ -58,13 +59,15 @@ func (e Env) linked(o *catalog.Object, message string) error {
 
 var errOtherSchema = pgerror.New(pgerror.ObjectNotInPrerequisiteState, "sequence must be in same schema as table it is linked to")
 
-func (e Env) lockOwner(name bind.ColumnName, schema types.OID) (sequence.Owner, error) {
+func (e Env) lockOwner(name bind.ColumnName, of *catalog.Object) (sequence.Owner, error) {
 	o, err := e.lock(catalog.Table, name.Table, lock.AccessShare, false)
 	if err != nil {
 		return sequence.Owner{}, err
 	}
 	switch i := slices.IndexFunc(o.Table.Columns, func(c table.Column) bool { return c.Name == name.Column }); {
-	case o.Parent != schema:
+	case o.Owner != cmp.Or(of.Owner, e.Path.Role):
+		return sequence.Owner{}, pgerror.New(pgerror.ObjectNotInPrerequisiteState, "sequence must have same owner as table it is linked to")
+	case o.Parent != of.Parent:
 		return sequence.Owner{}, errOtherSchema
 	case i < 0:
 		return sequence.Owner{}, pgerror.New(pgerror.UndefinedColumn, `column "%s" of relation "%s" does not exist`, name.Column, o.Name)
@@ -118,6 +121,12 @@ func (s columnSequences) Create(t *table.Descriptor, owner table.Column, name ca
 		return 0, err
 	}
 	o := &catalog.Object{Kind: catalog.Sequence, OID: e.Catalog.NewOID(), Parent: s.schema, Name: name.Name}
+	if old := e.Get(t.OID); old != nil {
+		o.Owner = old.Owner
+	}
+	if err := e.Require(e.Get(s.schema), access.Create); err != nil {
+		return 0, err
+	}
 	o.Sequence = &sequence.Descriptor{
 		OID: o.OID, Name: o.Name,
 		Owner: sequence.Owner{Table: t.OID, Column: owner.ID, Identity: owner.Identity != table.NoIdentity},

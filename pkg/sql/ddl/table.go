@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"drupe/pkg/access"
 	"drupe/pkg/catalog"
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
@@ -65,6 +66,9 @@ func (e Env) alterTable(s *bind.AlterTable) error {
 // here an index is a part of its table's descriptor.
 func (e Env) createIndex(s *bind.CreateIndex) error {
 	o, err := e.lock(catalog.Table, s.Table, lock.ShareRowExclusive, false)
+	if err == nil {
+		err = e.Require(e.Get(o.Parent), access.Create)
+	}
 	if err != nil {
 		return err
 	}
@@ -214,7 +218,7 @@ func (e Env) truncate(s *bind.Truncate) error {
 	var tables []*catalog.Object
 	seen := map[types.OID]bool{}
 	for _, name := range s.Names {
-		o, err := e.lock(catalog.Table, name, lock.AccessExclusive, false)
+		o, err := e.lockIf(catalog.Table, name, lock.AccessExclusive, false, func(o *catalog.Object) error { return e.Require(o, access.Truncate) })
 		if err != nil {
 			return err
 		}
@@ -228,7 +232,9 @@ func (e Env) truncate(s *bind.Truncate) error {
 	for _, o := range tables {
 		owned, err := e.lockOwned(o.OID)
 		for i := 0; err == nil && i < len(owned); i++ {
-			err = e.configure(owned[i], sequence.Options{Restart: &types.Null})
+			if err = e.RequireOwner(owned[i]); err == nil {
+				err = e.configure(owned[i], sequence.Options{Restart: &types.Null})
+			}
 		}
 		if err != nil {
 			return err

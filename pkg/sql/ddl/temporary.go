@@ -3,6 +3,7 @@ package ddl
 import (
 	"fmt"
 
+	"drupe/pkg/access"
 	"drupe/pkg/catalog"
 	"drupe/pkg/lock"
 	"drupe/pkg/types"
@@ -10,6 +11,9 @@ import (
 
 // temporarySchema returns the session's, which it makes if need be.
 func (e Env) temporarySchema() (_ *catalog.Object, err error) {
+	if !e.Can(e.Get(e.Path.Database), access.Temporary) {
+		return nil, denied(`permission denied to create temporary tables in database "%s"`, e.Database())
+	}
 	if e.Path.Temp, err = e.ClaimTemporary(); err != nil {
 		return nil, err
 	}
@@ -19,7 +23,7 @@ func (e Env) temporarySchema() (_ *catalog.Object, err error) {
 	}
 	o = &catalog.Object{
 		Kind: catalog.Schema, OID: e.Path.Temp, Parent: e.Path.Database,
-		Name: fmt.Sprint(catalog.TempSchemaAlias, "_", e.Path.Temp), Temporary: true,
+		Name: fmt.Sprint(catalog.TempSchemaAlias, "_", e.Path.Temp), Temporary: true, Owner: catalog.FirstSuperuser,
 	}
 	return o, e.put(o)
 }

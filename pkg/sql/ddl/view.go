@@ -46,7 +46,7 @@ func (e Env) replaced(s *bind.CreateView, name bind.NewName) (*catalog.Object, e
 	if taken, err := e.Reserve(catalog.Relations, o.Parent, o.Name); !taken || err != nil {
 		return nil, err
 	}
-	old, err := e.Lock(catalog.Relations, e.FullName(o), lock.AccessExclusive)
+	old, err := e.LockOwned(catalog.Relations, e.FullName(o), lock.AccessExclusive)
 	if old != nil && old.Kind != catalog.View {
 		return nil, catalog.View.Mismatch(old.Name)
 	}

@@ -17,7 +17,8 @@ func (r *registry) declareBackends() {
 	declare("pg_blocking_pids", signature{pid}, types.Int4.Array(), blockingPIDs)
 	declare("pg_isolation_test_session_is_blocked", signature{pid, types.Int4.Array()}, types.Bool, isBlockedBy)
 	declare("pg_cancel_backend", signature{pid}, types.Bool, func(c *call, a []types.Value) (types.Value, error) {
-		return types.BoolValue(c.env.Session.CancelBackend(int32(a[0].Int))), nil
+		found, err := c.env.Session.CancelBackend(int32(a[0].Int))
+		return types.BoolValue(found), err
 	})
 	declare("pg_terminate_backend", signature{pid}, types.Bool, terminateBackend)
 	declare("pg_terminate_backend", signature{pid, types.Int8}, types.Bool, terminateBackend)

@@ -96,7 +96,7 @@ type Session interface {
 	Sequences
 	Setting(name string) (string, error)
 	SetSetting(name, value string, local bool) (string, error)
-	User() string
+	Roles
 	Database() string
 	BackendPID() int32
 	Random() *Random
@@ -104,7 +104,7 @@ type Session interface {
 	Blockers(ctx context.Context, pid int32) ([]int32, error)
 	// CancelBackend and TerminateBackend report whether there is such a session.
 	// With a wait above zero, it must also have ended by then.
-	CancelBackend(pid int32) bool
+	CancelBackend(pid int32) (bool, error)
 	TerminateBackend(ctx context.Context, pid int32, wait time.Duration) (bool, error)
 	// RelationOID finds a relation by its name, as that is spelled in SQL.
 	RelationOID(name string) (types.OID, error)

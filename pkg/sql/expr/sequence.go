@@ -5,6 +5,8 @@ import "drupe/pkg/types"
 // Sequences serves the functions on sequences.
 type Sequences interface {
 	NextValue(oid types.OID) (int64, error)
+	// NextIdentity is NextValue without a check of privileges.
+	NextIdentity(oid types.OID) (int64, error)
 	// CurrentValue is the session's latest from a sequence, and LastValue from any.
 	CurrentValue(oid types.OID) (int64, error)
 	LastValue() (int64, error)
@@ -14,11 +16,23 @@ type Sequences interface {
 	SerialSequence(table, column string) (string, error)
 }
 
-// The functions that give the columns of SELECT ... FROM a sequence.
+// These ask for no privilege, so no SQL can name them: the binder has checked.
 const (
-	SequenceLastValue = "sequence_last_value"
-	SequenceIsCalled  = "sequence_is_called"
+	nextIdentity      = "nextval"
+	sequenceLastValue = "sequence_last_value"
+	sequenceIsCalled  = "sequence_is_called"
 )
+
+// NextIdentity returns the default of an identity column, given its sequence.
+func NextIdentity(sequence *Expr) *Expr {
+	return newCall(builtins.only(asSpecial, nextIdentity), types.Int8.Type(), sequence)
+}
+
+// SequencePosition returns the columns of SELECT ... FROM a sequence.
+func SequencePosition(sequence *Expr) (last, called *Expr) {
+	return newCall(builtins.only(asSpecial, sequenceLastValue), types.Int8.Type(), sequence),
+		newCall(builtins.only(asSpecial, sequenceIsCalled), types.Bool.Type(), sequence)
+}
 
 func (r *registry) declareSequences() {
 	const name, text, bigint = types.Regclass, types.Text, types.Int8
@@ -41,11 +55,17 @@ func (r *registry) declareSequences() {
 			return a[1], c.env.Session.SetValue(types.RegclassOID(a[0]), a[1].Int, len(a) == 2 || a[2].Int != 0)
 		})
 	}
-	declare(SequenceLastValue, signature{name}, bigint, func(c *call, a []types.Value) (types.Value, error) {
+	special := func(function string, result types.Kind, b body) {
+		r.add(asSpecial, function, signature{name}, result, b).is(Volatile).inSession()
+	}
+	special(nextIdentity, bigint, func(c *call, a []types.Value) (types.Value, error) {
+		return number(c.env.Session.NextIdentity(types.RegclassOID(a[0])))
+	})
+	special(sequenceLastValue, bigint, func(c *call, a []types.Value) (types.Value, error) {
 		last, _, err := c.env.Session.SequencePosition(types.RegclassOID(a[0]))
 		return number(last, err)
 	})
-	declare(SequenceIsCalled, signature{name}, types.Bool, func(c *call, a []types.Value) (types.Value, error) {
+	special(sequenceIsCalled, types.Bool, func(c *call, a []types.Value) (types.Value, error) {
 		_, called, err := c.env.Session.SequencePosition(types.RegclassOID(a[0]))
 		return types.BoolValue(called), err
 	})

@@ -42,9 +42,8 @@ func (r *registry) declareSystem() {
 		}
 		return b.Array()
 	}).is(Stable).inSession()
-	for _, name := range []string{"current_user", "session_user"} {
-		reads(name, types.Name, func(env *Env) types.Value { return types.TextValue(env.Session.User()) }).inSession()
-	}
+	reads("current_user", types.Name, func(env *Env) types.Value { return types.TextValue(env.Session.User()) }).inSession()
+	reads("session_user", types.Name, func(env *Env) types.Value { return types.TextValue(env.Session.SessionUser()) }).inSession()
 	reads("current_database", types.Name, func(env *Env) types.Value { return types.TextValue(env.Session.Database()) }).inSession()
 	reads("pg_backend_pid", integer, func(env *Env) types.Value { return types.IntValue(env.Session.BackendPID()) }).inSession()
 

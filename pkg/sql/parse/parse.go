@@ -18,6 +18,14 @@ import (
 // Parse returns the statements of the text, leaving out empty ones. Positions
 // in the trees and in errors count bytes from the start of the whole text.
 func Parse(text string) ([]Statement, error) {
+	statements, err := parseStatements(text)
+	if err != nil {
+		return nil, hidePasswordIn(err, text)
+	}
+	return statements, nil
+}
+
+func parseStatements(text string) ([]Statement, error) {
 	if err := checkText(text); err != nil {
 		return nil, err
 	}
