@@ -22,17 +22,23 @@ func (p packed) width() int {
 	return (n + 3) &^ 3
 }
 
-// appendPacked leaves the slots that nulls marks out of the range.
-func appendPacked(dst []byte, ints []int64, nulls []bool) []byte {
-	p := packed{min: math.MaxInt64, max: math.MinInt64}
+// extremes leaves out the slots that nulls marks. Of none it gives zeros.
+func extremes(ints []int64, nulls []bool) (least, greatest int64) {
+	least, greatest = math.MaxInt64, math.MinInt64
 	for i, n := range ints {
 		if len(nulls) == 0 || !nulls[i] {
-			p.min, p.max = min(p.min, n), max(p.max, n)
+			least, greatest = min(least, n), max(greatest, n)
 		}
 	}
-	if p.min > p.max {
-		p.min, p.max = 0, 0
+	if least > greatest {
+		return 0, 0
 	}
+	return least, greatest
+}
+
+func appendPacked(dst []byte, ints []int64, nulls []bool) []byte {
+	var p packed
+	p.min, p.max = extremes(ints, nulls)
 	dst = binary.AppendVarint(binary.AppendVarint(dst, p.min), p.max)
 	start, size := len(dst), len(ints)*p.width()
 	dst = slices.Grow(dst, size)[:start+size]

@@ -198,6 +198,9 @@ func (e *Estimator) describe(x *expr.Expr) column {
 // Distinct returns how many values an expression has.
 func (e *Estimator) Distinct(x *expr.Expr) float64 { return clamp(e.describe(x).Distinct) }
 
+// IsComputed reports whether a column's Distinct is only a bound, since an expression makes it.
+func (e *Estimator) IsComputed(c logical.Column) bool { return e.columns[c.Var].source == nil }
+
 // Bytes returns the size of a row of some columns.
 func (e *Estimator) Bytes(columns []logical.Column) (bytes float64) {
 	for _, c := range columns {

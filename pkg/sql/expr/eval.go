@@ -26,6 +26,7 @@ type Evaluator struct {
 	// usesSession is set if any part of the whole expression does.
 	usesSession bool
 	values      []types.Value // one row of the arguments
+	repeats     *repeats      // may be nil
 	*buffers
 }
 
@@ -44,6 +45,7 @@ type buffers struct {
 func Compile(e *Expr) *Evaluator {
 	v := new(Evaluator)
 	v.compile(e, NeedsSession(e))
+	v.findRepeats()
 	return v
 }
 
@@ -144,9 +146,11 @@ func (v *Evaluator) eval(env *Env, in *vector.Batch, sel vector.Selection) (*vec
 			v.repeated.Repeat(v.expr.Type.Kind, x, n)
 		}
 		return &v.repeated, nil
-	default:
-		return v.compute(env, in, sel)
 	}
+	if out, err := v.onceEach(env, in, sel); out != nil || err != nil {
+		return out, err
+	}
+	return v.compute(env, in, sel)
 }
 
 // compute evaluates v for one or more rows.

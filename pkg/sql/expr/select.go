@@ -19,12 +19,14 @@ func (v *Evaluator) Select(env *Env, in *vector.Batch) (vector.Selection, error)
 // narrow returns the rows of sel for which v is true.
 func (v *Evaluator) narrow(env *Env, in *vector.Batch, sel vector.Selection) (vector.Selection, error) {
 	sel = v.begin(env, in, sel)
+	truth, err := v.onceEach(env, in, sel)
 	switch {
-	case sel.Count(in.Rows) == 0:
-		return v.selected[:0], nil
+	case sel.Count(in.Rows) == 0 || err != nil:
+		return v.selected[:0], err
+	case truth != nil:
+		return v.whereTrue(truth, sel), nil
 	case v.expr.Op == And && len(v.args) > 0:
 		for i := range v.args {
-			var err error
 			if sel, err = v.args[i].narrow(env, in, sel); err != nil {
 				return nil, err
 			}
@@ -39,12 +41,15 @@ func (v *Evaluator) narrow(env *Env, in *vector.Batch, sel vector.Selection) (ve
 		a, b := v.vectors[0], v.vectors[1]
 		return toRows(dropNulls(dropNulls(v.compare(v.expr.function().comparison, a, b), a), b), sel), nil
 	}
-	truth, err := v.eval(env, in, sel)
-	if err != nil {
+	if truth, err = v.eval(env, in, sel); err != nil {
 		return nil, err
 	}
+	return v.whereTrue(truth, sel), nil
+}
+
+func (v *Evaluator) whereTrue(truth *vector.Vector, sel vector.Selection) vector.Selection {
 	v.selected = vector.Sized(v.selected, truth.Len())
-	return toRows(dropNulls(selectRange(v.selected, truth.Ints, 1, 0), truth), sel), nil
+	return toRows(dropNulls(selectRange(v.selected, truth.Ints, 1, 0), truth), sel)
 }
 
 // narrowAny tries each argument on the rows that those before it left.

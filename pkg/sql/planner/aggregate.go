@@ -71,7 +71,7 @@ func (b *builder) aggregate(n *logical.Aggregate, need logical.Set) relation {
 		r = b.twoStages(r, g, len(distinct) > 0, b.gather)
 	case len(g.keys) == 0:
 		return b.twoStages(b.send(r, plan.ByHash, shared), g, false, b.gather)
-	case 2*groups*float64(b.segments) > rows:
+	case 2*groups*float64(b.segments) > rows && !slices.ContainsFunc(g.keys, b.estimator.IsComputed):
 		r = g.whole(b.colocate(r, g.keys))
 	default:
 		r = b.twoStages(r, g, len(distinct) > 0, func(states relation) relation { return b.colocate(states, g.keys) })

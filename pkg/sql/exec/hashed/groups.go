@@ -12,22 +12,23 @@ const Absent = -1
 // Groups numbers distinct keys from zero, by SQL's idea of "not distinct".
 //
 // Keys are first made canonical, so that equal values have equal bits, and
-// everything after that sees only integers and byte strings. A lone key
-// column has a short cut in front of the hash table: an array for integers
-// that lie close together, and a memo for strings that share their bytes.
+// everything after that sees only integers and byte strings. There are two
+// short cuts in front of the hash table: an array for a lone column of integers
+// that lie close together, and looking up only once the rows that repeat.
 type Groups struct {
 	columns []keyColumn
 	hashed  hashTable
 	direct  directMap
-	memo    spanMemo
+	repeats vector.Repeats
 
 	canonical []*vector.Vector // of the batch in hand
+	distinct  *vector.Batch    // its rows that are no repeats
 	ids       []int32
 }
 
 // NewGroups returns a table that has yet to be reset.
 func NewGroups(keys []types.Type) *Groups {
-	g := &Groups{canonical: make([]*vector.Vector, len(keys))}
+	g := &Groups{canonical: make([]*vector.Vector, len(keys)), distinct: vector.NewBatch(keys)}
 	for _, t := range keys {
 		g.columns = append(g.columns, newKeyColumn(t.Kind))
 		g.hashed.keys.Columns = append(g.hashed.keys.Columns, new(vector.Vector))
@@ -80,18 +81,25 @@ func (g *Groups) LookUp(keys *vector.Batch) []int32 {
 	return ids
 }
 
-// collapsed numbers only the distinct spans of a batch, if that pays.
+// collapsed numbers only the distinct rows of a batch, if that pays.
 func (g *Groups) collapsed(keys *vector.Batch, number func([]*vector.Vector) vector.Selection) ([]int32, vector.Selection) {
 	defer clear(g.canonical)
-	if len(keys.Columns) != 1 || !g.memo.collapse(keys.Columns[0]) {
+	if g.direct.usable || !g.repeats.Find(keys.Columns...) {
 		g.ids = vector.Sized(g.ids, keys.Rows)
 		return g.ids, number(keys.Columns)
 	}
-	distinct := &g.memo.distinct
-	defer distinct.Reset(distinct.Kind)
-	g.ids = vector.Sized(g.ids, distinct.Len())
-	fresh := number([]*vector.Vector{distinct})
-	return g.memo.expand(g.ids, fresh), fresh
+	g.distinct.Select(keys, g.repeats.Rows)
+	defer g.distinct.Reset()
+	g.ids = vector.Sized(g.ids, g.distinct.Rows)
+	fresh := number(g.distinct.Columns)
+	for i, place := range fresh {
+		fresh[i] = g.repeats.Rows[place]
+	}
+	ids, places := g.ids, g.repeats.Places
+	for i, place := range places {
+		places[i] = ids[place]
+	}
+	return places, fresh
 }
 
 func (g *Groups) findEach(keys []*vector.Vector) (fresh vector.Selection) {

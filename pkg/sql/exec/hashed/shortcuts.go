@@ -3,7 +3,6 @@ package hashed
 import (
 	"math"
 
-	"drupe/pkg/types"
 	"drupe/pkg/vector"
 )
 
@@ -117,72 +116,4 @@ func (m *directMap) cover(v *vector.Vector) bool {
 	copy(m.groups[m.base-low:], old)
 	m.base = low
 	return true
-}
-
-const (
-	memoSlots = 1 << 12
-	// A batch with fewer rows is not worth a memo.
-	memoMinRows = 128
-	// After a batch whose spans were mostly different, this many go without.
-	memoRest = 32
-)
-
-// spanMemo finds the rows of a batch that have the very same span, as those
-// decoded from a dictionary do, so that each string is hashed once a batch.
-type spanMemo struct {
-	distinct vector.Vector    // a value for each span
-	rows     vector.Selection // where each first came
-	places   []int32          // each row's place in distinct
-
-	spans  []vector.Span     // of distinct, with a mark for NULL
-	recent *[memoSlots]int32 // by offset, a place in spans that may be stale
-	rest   int
-}
-
-// collapse sets m.distinct from v, unless that is unlikely to pay.
-func (m *spanMemo) collapse(v *vector.Vector) bool {
-	if v.Form != types.Bytes || len(v.Spans) < memoMinRows {
-		return false
-	}
-	if m.rest > 0 {
-		m.rest--
-		return false
-	}
-	if m.recent == nil {
-		m.recent = new([memoSlots]int32)
-	}
-	m.places = vector.Sized(m.places, len(v.Spans))
-	m.rows = m.rows[:0]
-	spans, places, recent, nulls := m.spans[:0], m.places[:len(v.Spans)], m.recent, v.Nulls
-	for i, span := range v.Spans {
-		if i < len(nulls) && nulls[i] {
-			span = vector.Span{Off: math.MaxUint32}
-		}
-		place := recent[span.Off%memoSlots]
-		if uint(place) >= uint(len(spans)) || spans[place] != span {
-			place = int32(len(spans))
-			recent[span.Off%memoSlots] = place
-			spans, m.rows = append(spans, span), append(m.rows, int32(i))
-		}
-		places[i] = place
-	}
-	m.spans = spans
-	if 2*len(spans) > len(places) {
-		m.rest = memoRest
-	}
-	m.distinct.Select(v, m.rows)
-	return true
-}
-
-// expand turns the groups of m.distinct into those of the whole batch, and
-// renumbers fresh in place.
-func (m *spanMemo) expand(ids []int32, fresh vector.Selection) []int32 {
-	for i, place := range fresh {
-		fresh[i] = m.rows[place]
-	}
-	places := m.places
-	for i, place := range places {
-		places[i] = ids[place]
-	}
-	return places
 }
