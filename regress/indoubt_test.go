@@ -25,12 +25,9 @@ func TestLostCoordinator(t *testing.T) {
 	qd.run("BEGIN; " + insert + "; PREPARE TRANSACTION 'order 17'")
 	for _, point := range []string{"dtm_broadcast_commit_prepared", "dtm_broadcast_prepare"} {
 		qd.run("SELECT gp_inject_fault('" + point + "', 'suspend', 1)")
-		writer, ended := connect(t, c, cluster.QD), make(chan error)
-		go func() {
-			_, err := writer.try(insert)
-			ended <- err
-		}()
-		t.Cleanup(func() { <-ended })
+		// The coordinator dies before it answers.
+		writer := connect(t, c, cluster.QD)
+		writer.PgConn().Exec(writer.ctx, insert)
 		qd.run("SELECT gp_wait_until_triggered_fault('" + point + "', 1, 1)")
 	}
 	segment := connect(t, c, 0)

@@ -74,6 +74,20 @@ var states = [...]struct {
 
 func (s DtxState) String() string { return states[s].name }
 
+// dtx is a distributed transaction as the QD's machine knows it.
+type dtx struct {
+	state   DtxState
+	session SessionID // zero if it was recovered from the decision log, or awaits a manager
+	writers segmentSet
+	// awaited are the writers that owe a vote or an acknowledgement, or that an
+	// abort has yet to reach.
+	awaited segmentSet
+	// failed are the writers that refused, or lost the branch with their link.
+	failed segmentSet
+	// watcher, if there is one, is told of each new state.
+	watcher func(DtxState)
+}
+
 func (t *dtx) enter(next DtxState) {
 	if !slices.Contains(states[t.state].next, next) {
 		panic("cdbtm: no transition from " + t.state.String() + " to " + next.String())

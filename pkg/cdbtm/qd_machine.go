@@ -43,19 +43,6 @@ const (
 	aborted                  // likewise
 )
 
-type dtx struct {
-	state   DtxState
-	session SessionID // zero if it was recovered from the decision log, or awaits a manager
-	writers segmentSet
-	// awaited are the writers that owe a vote or an acknowledgement, or that an
-	// abort has yet to reach.
-	awaited segmentSet
-	// failed are the writers that refused, or lost the branch with their link.
-	failed segmentSet
-	// watcher, if there is one, is told of each new state.
-	watcher func(DtxState)
-}
-
 func newQDMachine(do qdActions, next Gxid) *qdMachine {
 	return &qdMachine{
 		do: do, present: snapshot.Distributed{Xmax: next},

@@ -10,10 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"drupe/pkg/catalog"
 	"drupe/pkg/cdbtm"
 	"drupe/pkg/lock"
-	"drupe/pkg/session"
 	"drupe/pkg/sql/bind"
 	"drupe/pkg/store"
 	"drupe/pkg/twophase"
@@ -74,13 +72,20 @@ func decisionValue(d cdbtm.Decision) types.Value {
 	return types.TextValue(string(d))
 }
 
-func (n *Node) fillPrepared(rows *vector.Batch, _ *xact.Tx) {
-	for _, r := range n.PreparedXacts() {
-		gid := branchGid(r.Gxid)
-		if n.Content == store.Coordinator {
-			gid = types.TextValue(r.External.Gid)
+// fillPrepared gives no owner or database for a branch on a segment, which knows neither.
+func (n *Node) fillPrepared(rows *vector.Batch, tx *xact.Tx) {
+	name := func(oid types.OID) types.Value {
+		if o := n.Catalog.Get(tx, oid); o != nil {
+			return types.TextValue(o.Name)
 		}
-		rows.AppendRow(types.IntValue(r.Xid), gid, types.TimeValue(r.Prepared), types.TextValue(catalog.FirstSuperuserName), types.TextValue(session.Database))
+		return types.Null
+	}
+	for _, r := range n.PreparedXacts() {
+		gid, owner, database := branchGid(r.Gxid), types.Null, types.Null
+		if x := r.External; n.Content == store.Coordinator {
+			gid, owner, database = types.TextValue(x.Gid), name(x.Owner), name(x.Database)
+		}
+		rows.AppendRow(types.IntValue(r.Xid), gid, types.TimeValue(r.Prepared), owner, database)
 	}
 }
 

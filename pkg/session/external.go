@@ -5,7 +5,6 @@ package session
 import (
 	"context"
 
-	"drupe/pkg/catalog"
 	"drupe/pkg/cdbtm"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/session/settings"
@@ -51,10 +50,10 @@ func (s *Session) handOver(gid string) error {
 		return pgerror.New(pgerror.FeatureNotSupported, "cannot PREPARE a transaction that has operated on temporary objects")
 	}
 	s.closePortals()
-	local := s.tx.local
+	local, path := s.tx.local, s.reader().Path
 	s.tx.local = nil
 	s.deferWrites(local)
-	return s.twoPhase.Prepare(s.interrupts.ctx, local, twophase.External{Gid: gid, Owner: 10, Database: catalog.FirstDatabase}, s.settings.Values())
+	return s.twoPhase.Prepare(s.interrupts.ctx, local, twophase.External{Gid: gid, Owner: path.Role, Database: path.Database}, s.settings.Values())
 }
 
 func (s *Session) finishPrepared(t *bind.Transaction) error {
@@ -72,7 +71,17 @@ func notInUtilityMode(t *bind.Transaction) *pgerror.Error {
 	return pgerror.New(pgerror.FeatureNotSupported, "%s is not supported in utility mode", t.Tag)
 }
 
-func (s *Session) mayFinish(twophase.External) error { return nil }
+func (s *Session) mayFinish(x twophase.External) error {
+	switch names := s.reader(); {
+	case x.Owner != names.Path.Role && !names.IsSuperuser():
+		return denied("permission denied to finish prepared transaction").
+			WithHint("Must be superuser or the user that prepared the transaction.")
+	case x.Database != names.Path.Database:
+		return pgerror.New(pgerror.FeatureNotSupported, "prepared transaction belongs to another database").
+			WithHint("Connect to the database where the transaction was prepared to finish it.")
+	}
+	return nil
+}
 
 // checkAlone refuses a command that must be a transaction of its own.
 func (s *Session) checkAlone(command string) error {
@@ -106,6 +115,9 @@ func (s *Session) showTrace() {
 }
 
 func (f functions) Heuristic(ctx context.Context, action expr.HeuristicAction, gid string) error {
+	if !new(f.reader()).IsSuperuser() {
+		return denied("must be superuser to make or forget a heuristic decision")
+	}
 	if f.host.Participant == nil {
 		return pgerror.New(pgerror.ObjectNotInPrerequisiteState, "a heuristic decision is for a segment, and this is the coordinator").
 			WithHint("Connect to the segment with PGOPTIONS='-c gp_role=utility'.")

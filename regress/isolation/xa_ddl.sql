@@ -16,6 +16,8 @@ INSERT INTO altered SELECT generate_series(1, 12);
 1: INSERT INTO altered VALUES (1), (2), (5);
 1: CREATE SCHEMA shop;
 1: CREATE VIEW shop.recent AS SELECT * FROM created WHERE a > 10;
+1: CREATE ROLE clerk;
+1: GRANT SELECT ON created TO clerk;
 1: PREPARE TRANSACTION 'yes';
 -- This one holds no ACCESS EXCLUSIVE lock on the coordinator.
 1: BEGIN;
@@ -46,7 +48,9 @@ INSERT INTO altered SELECT generate_series(1, 12);
 !start
 1: SELECT count(*), count(DISTINCT id) FROM created;
 1: SELECT count(*) FROM shop.recent;
+1: SELECT has_table_privilege('clerk', 'created', 'SELECT');
 1: SELECT * FROM never;
 1: DROP SCHEMA shop CASCADE;
 1: DROP TABLE dropped, altered, created;
 1: DROP SEQUENCE counter;
+1: DROP ROLE clerk;

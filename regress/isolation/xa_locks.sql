@@ -1,11 +1,13 @@
 -- set: gp_dtx_recovery_interval=1 gp_dtx_recovery_prepared_period=0
 CREATE TABLE t (k int PRIMARY KEY, v int) DISTRIBUTED BY (k);
+CREATE TABLE names (k int, name text UNIQUE) DISTRIBUTED BY (k);
 CREATE TABLE locked (k int) DISTRIBUTED BY (k);
 INSERT INTO t VALUES (1, 0), (2, 0), (5, 0);
 1: BEGIN;
 1: UPDATE t SET v = 1 WHERE k = 1;
 1: SELECT v FROM t WHERE k = 2 FOR UPDATE;
 1: INSERT INTO t VALUES (6, 1);
+1: INSERT INTO names VALUES (1, 'plum');
 1: LOCK TABLE locked IN SHARE MODE;
 1: PREPARE TRANSACTION 'held';
 
@@ -40,6 +42,7 @@ SELECT count(pg_cancel_backend(pid)) FROM pg_stat_activity WHERE query LIKE 'UPD
 3&: DELETE FROM t WHERE k = 2;
 4&: INSERT INTO t VALUES (6, 4);
 5&: INSERT INTO locked VALUES (1);
+7&: INSERT INTO names VALUES (2, 'plum');
 6: BEGIN;
 6: LOCK TABLE t NOWAIT;
 6: ROLLBACK;
@@ -50,6 +53,7 @@ SELECT count(pg_cancel_backend(pid)) FROM pg_stat_activity WHERE query LIKE 'UPD
 3<:
 4<:
 5<:
+7<:
 1: SELECT * FROM t ORDER BY k;
 6: SELECT * FROM t ORDER BY k;
 6: COMMIT;
