@@ -116,8 +116,7 @@ func (e *Editor) Repack(number PageNumber, seenByAll func(snapshot.Xid) bool) er
 	c := chunk{page: e.page}
 	c.page.table.Columns = append(slices.Clip(t.Columns), Column{ID: RowIDColumn, Kind: types.Int8})
 	var folded [][]byte
-	loose := store.Range{Start: looseArea.key(t.Storage, number.row(0)), End: looseArea.key(t.Storage, (number + 1).row(0))}
-	err := e.heap.store.Each(loose, func(key, value []byte) error {
+	err := e.heap.store.Each(looseArea.ofPage(t.Storage, number), func(key, value []byte) error {
 		v, err := decodeVersion(value)
 		if err != nil || !seenByAll(v.Stamp.Xid) || !v.Has(Deleted) && size+c.bytes+len(value) > maxRepackedBytes {
 			return err

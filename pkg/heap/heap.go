@@ -166,6 +166,10 @@ func (a area) all(id StorageID) store.Range {
 	return store.Range{Start: a.prefix(id), End: (a + 1).prefix(id)}
 }
 
+func (a area) ofPage(id StorageID, number PageNumber) store.Range {
+	return store.Range{Start: a.key(id, number.row(0)), End: a.key(id, (number + 1).row(0))}
+}
+
 func (a area) key(id StorageID, row RowID) []byte {
 	return binary.BigEndian.AppendUint64(a.prefix(id), uint64(row))
 }

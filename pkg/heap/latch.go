@@ -20,6 +20,8 @@ type Reader struct {
 	pinned io.Closer // the page's bytes
 	size   int
 
+	loose looseFinder
+
 	sel    [1]int32
 	column vector.Vector
 	// batch has an Editor's writes, which it cannot read back.
@@ -59,13 +61,14 @@ func (r *Reader) Release() {
 	if r.pinned != nil {
 		r.pinned.Close()
 	}
+	r.loose.close()
 	r.latch, r.loaded, r.pinned = nil, false, nil
 }
 
 // Newest latches a row's page and returns its newest version, if it has any.
 func (r *Reader) Newest(row RowID) (v Version, found bool, err error) {
 	r.Latch(row.Page())
-	value, err := r.heap.store.Get(looseArea.key(r.page.table.Storage, row))
+	value, err := r.loose.find(r.heap.store, r.page.table.Storage, row)
 	if err != nil {
 		return v, false, err
 	}
