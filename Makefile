@@ -24,6 +24,7 @@ export RAPID_SEED ?= 1
 LINT_VERSION := v2.15.0
 LINT := bin/tools/$(LINT_VERSION)/golangci-lint
 NODE_MODULES := regress/clients/testdata/node_modules
+BROWSER_MODULES := regress/browser/node_modules
 CLIENT_PACKAGES := python3-psycopg python3-psycopg2 python3-sqlalchemy default-jdk-headless libpostgresql-jdbc-java pgbouncer
 CLIENT_PACKAGES += libbtm-java libgeronimo-jta-1.2-spec-java libslf4j-java libmariadb-java mariadb-server-core mariadb-client-core
 RACE_PACKAGES := cdbtm dispatch xact lock snapshot twophase distributedlog clog heap table store
@@ -44,11 +45,11 @@ test-clients: build $(NODE_MODULES)
 	scripts/need.sh postgresql-client postgresql $(CLIENT_PACKAGES)
 	go test -count=1 -tags clients ./regress/clients $(ARGS)
 
-test-monitoring: build
-	scripts/need.sh prometheus
+test-monitoring: build $(BROWSER_MODULES)
+	scripts/need.sh prometheus chromium
 	go test -count=1 -tags monitoring ./regress -run Monitoring $(ARGS)
 
-$(NODE_MODULES): $(dir $(NODE_MODULES))package-lock.json
+$(NODE_MODULES) $(BROWSER_MODULES): %/node_modules: %/package-lock.json
 	scripts/need.sh npm
 	npm ci --prefix $(@D) --ignore-scripts --no-audit --no-fund
 

@@ -12,6 +12,7 @@ require (
 	github.com/pganalyze/pg_query_go/v6 v6.2.5
 	github.com/spf13/pflag v1.1.0
 	github.com/xdg-go/scram v1.4.0
+	golang.org/x/net v0.65.0
 	golang.org/x/sync v0.25.0
 	golang.org/x/sys v0.51.0
 	golang.org/x/text v0.45.0
@@ -20,11 +21,6 @@ require (
 )
 
 require github.com/jackc/puddle/v2 v2.2.3 // indirect
-
-require (
-	github.com/jackc/puddle/v2 v2.2.3 // indirect
-	golang.org/x/net v0.65.0
-)
 
 require (
 	github.com/DataDog/zstd v1.5.7 // indirect
@@ -56,7 +52,7 @@ require (
 	github.com/minio/minlz v1.0.1-0.20250507153514-87eb42fe8882 // indirect
 	github.com/pkg/errors v0.9.1 // indirect
 	github.com/prometheus/client_golang v1.16.0
-	github.com/prometheus/client_model v0.3.0 // indirect
+	github.com/prometheus/client_model v0.3.0
 	github.com/prometheus/common v0.42.0 // indirect
 	github.com/prometheus/procfs v0.10.1 // indirect
 	github.com/rogpeppe/go-internal v1.9.0 // indirect

@@ -44,6 +44,7 @@ func TestSlowStatementsInJSON(t *testing.T) {
 	must(t, err)
 	wantCode(t, p.fails("SELECT 'secret'::int"), pgerror.InvalidTextRepresentation)
 	wantCode(t, p.fails("ALTER ROLE postgres PASSWROD my secret"), pgerror.SyntaxError)
+	p.run("CREATE ROLE r PASSWORD $$secret$$ -- secret")
 	p.run("RESET log_min_duration_statement")
 
 	var got []string
@@ -60,9 +61,9 @@ func TestSlowStatementsInJSON(t *testing.T) {
 		"query: SET log_min_duration_statement = 20; SELECT pg_sleep(0.03)",
 		"query: SET log_min_duration_statement = 0; INSERT INTO t VALUES (1, '...')",
 		"parse: INSERT INTO t VALUES (2, $1)", "bind: INSERT INTO t VALUES (2, $1)", "execute: INSERT INTO t VALUES (2, $1)",
-		"query22P02: SELECT '...'::int",
+		"query22P02: SELECT '...'::int", "query: CREATE ROLE r PASSWORD '...'",
 	}
-	if !slices.Equal(got, want) || !slices.Equal(gxids, []uint64{0, 2, 0, 0, 3, 0}) {
+	if !slices.Equal(got, want) || !slices.Equal(gxids, []uint64{0, 2, 0, 0, 3, 0, 4}) {
 		t.Errorf("got gxids %v and\n%s", gxids, strings.Join(got, "\n"))
 	}
 	for _, n := range c.Nodes() {

@@ -285,6 +285,7 @@ verb_start() {
 	[[ -z $only ]] || { echo "$only is up on 127.0.0.1:${port_of[$only]}." && return; }
 	[[ $dir == "$root/.cluster" ]] || printf -v where ' --dir %q' "$dir"
 	printf 'Drupe is up on 127.0.0.1:%s (segments: %s). Connect with\n  %q psql%s\n' "$port" "$segments" "$0" "$where"
+	printf 'Status page: http://127.0.0.1:%s (user postgres; the password is in %s)\n' "${http_of[qd]}" "$dir/password"
 }
 
 # The coordinator goes first, so that it can finish its commits on the segments.

@@ -14,6 +14,7 @@ import (
 	"drupe/pkg/metrics"
 	"drupe/pkg/monitor"
 	"drupe/pkg/node"
+	"drupe/pkg/status"
 	"drupe/pkg/store"
 	"drupe/pkg/types"
 	"drupe/pkg/vector"
@@ -55,8 +56,9 @@ func Run(ctx context.Context, config Config) error {
 		Dispatch: c.newTransactor,
 		Inject:   c.manager.Inject,
 	})
-	n.Show(monitor.Subject{Metrics: metrics.Coordinator, Ready: c.ready}, c.report)
-	return n.Run(ctx, sql.Serve, c.manager.Run)
+	page := status.New(c, n.Log)
+	n.Show(monitor.Subject{Metrics: metrics.Coordinator, Ready: c.ready, Page: page}, c.report)
+	return n.Run(ctx, sql.Serve, c.manager.Run, page.Run)
 }
 
 func newManager(ctx context.Context, n *node.Node, config Config) (*cdbtm.Coordinator, error) {

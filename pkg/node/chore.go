@@ -18,8 +18,9 @@ type Chore struct {
 	Vacuum     []heap.StorageID
 	Checkpoint bool
 
-	// Survey is the one chore with an answer. It is for Storage.Survey, and not for Do.
+	// These have an answer. They are for Storage's methods of their names, and not for Do.
 	Survey *table.Descriptor
+	Count  []heap.StorageID
 }
 
 // Writes reports whether the chore is part of its transaction. One that is not

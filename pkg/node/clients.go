@@ -3,8 +3,6 @@ package node
 import (
 	"context"
 
-	"github.com/xdg-go/scram"
-
 	"drupe/pkg/access"
 	"drupe/pkg/catalog"
 	"drupe/pkg/cdbtm"
@@ -35,16 +33,6 @@ func (n *Node) NewSQLServer(r Reach) *pgwire.Server {
 	n.sweep = b.sweep
 	b.host.Participant, _ = n.Doubts.(*cdbtm.Participant)
 	return pgwire.NewServer(b, n.clientTLS, n.Log)
-}
-
-// SuperuserCredentials returns the verifier of a superuser who may log in.
-func (n *Node) SuperuserCredentials(user string) (scram.StoredCredentials, bool) {
-	names := catalog.Reader{Catalog: n.Catalog}
-	o, v := names.Role(user), n.Catalog.Password(user)
-	if o == nil || v == nil || !o.Role.Superuser || !o.Role.Login {
-		return scram.StoredCredentials{}, false
-	}
-	return v.Credentials(), true
 }
 
 type backend struct {

@@ -7,6 +7,7 @@ import (
 
 	"drupe/pkg/metrics"
 	"drupe/pkg/monitor"
+	"drupe/pkg/session"
 )
 
 // Show puts the node on its HTTP port, if it has one. The subject's metrics are
@@ -25,9 +26,12 @@ func (n *Node) Show(s monitor.Subject, state metrics.State) {
 	n.Monitor.Show(s)
 }
 
+// Activities says what each session is doing.
+func (n *Node) Activities() []session.Activity { return n.sessions.Activities() }
+
 func (n *Node) reportTransactions(r metrics.Report) {
 	r.GaugeOf("drupe_node_info", "Which node this is.", map[string]string{"node": n.Content.String(), "cluster_id": n.Store.Identity().Cluster}, 1)
-	r.Gauge("drupe_sessions", "Open sessions.", float64(len(n.sessions.Activities())))
+	r.Gauge("drupe_sessions", "Open sessions.", float64(len(n.Activities())))
 	r.Gauge("drupe_max_sessions", "The value of max_connections.", float64(n.Settings.MaxConnections))
 
 	var age, longest time.Duration

@@ -144,12 +144,15 @@ func (n *Node) TransactionConfig() cdbtm.Config {
 }
 
 // Run serves each connection on a goroutine of its own until ctx ends, and then
-// shuts down in order: the connections, the transaction manager, the store.
-func (n *Node) Run(ctx context.Context, serve func(context.Context, net.Conn), manage func(context.Context)) error {
+// shuts down in order: the connections, the tasks such as the transaction
+// manager, the store.
+func (n *Node) Run(ctx context.Context, serve func(context.Context, net.Conn), tasks ...func(context.Context)) error {
 	background, stop := context.WithCancel(context.WithoutCancel(ctx))
 	var chores sync.WaitGroup
 	chores.Go(func() { n.Xacts.Run(background) })
-	chores.Go(func() { manage(background) })
+	for _, task := range tasks {
+		chores.Go(func() { task(background) })
+	}
 	chores.Go(func() { n.vacuum.Run(background, func(err error) { n.Log.Error("vacuum failed", "error", err) }) })
 	n.Log.Info("ready", "address", n.Listener.Addr().String(), "cluster", n.Store.Identity().Cluster)
 	n.accept(ctx, serve)

@@ -35,6 +35,19 @@ func (s *Storage) Survey(d *table.Descriptor) (*stats.Survey, error) {
 	return stats.Take(&s.access, d, s.node.Content)
 }
 
+// Count counts the node's rows of some tables. One that is gone has none.
+func (s *Storage) Count(tables []heap.StorageID) (counts []stats.Count, err error) {
+	counts = make([]stats.Count, len(tables))
+	for i, id := range tables {
+		if d := s.node.Catalog.ByStorage(id); d != nil {
+			if counts[i], err = stats.CountRows(&s.access, d); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return counts, nil
+}
+
 // View implements exec.Storage.
 func (s *Storage) View(name string) (*vector.Batch, error) {
 	return s.node.views[name].read(s.access.Ctx, s.access.Tx)

@@ -26,18 +26,7 @@ func (e executor) execute(r *dispatch.Request, tx *xact.Tx, view snapshot.View) 
 	env.Context, env.Content = r.Ctx, e.node.Content
 	storage := e.node.Storage(&env.Env, tx, view, a.Repeatable)
 	if env.Storage = storage; a.Chore {
-		var chore node.Chore
-		if err := json.Unmarshal(r.Plan.Bytes, &chore); err != nil {
-			return err
-		}
-		if chore.Survey == nil {
-			return storage.Do(chore)
-		}
-		survey, err := storage.Survey(chore.Survey)
-		if err != nil {
-			return err
-		}
-		return r.Write(survey.AppendTo)
+		return doChore(r, storage)
 	}
 	f, _ := r.Plan.Compiled.Get().(*exec.Fragment)
 	if f == nil {
@@ -53,4 +42,27 @@ func (e executor) execute(r *dispatch.Request, tx *xact.Tx, view snapshot.View) 
 		defer func() { r.Report = env.Profile.Report(f) }()
 	}
 	return f.Run(env, r, r.Exchange)
+}
+
+func doChore(r *dispatch.Request, storage *node.Storage) error {
+	var chore node.Chore
+	if err := json.Unmarshal(r.Plan.Bytes, &chore); err != nil {
+		return err
+	}
+	switch {
+	case chore.Survey != nil:
+		survey, err := storage.Survey(chore.Survey)
+		if err != nil {
+			return err
+		}
+		return r.Write(survey.AppendTo)
+	case chore.Count != nil:
+		counts, err := storage.Count(chore.Count)
+		if err != nil {
+			return err
+		}
+		encoded, _ := json.Marshal(counts) // it is only numbers
+		return r.Write(func(b []byte) []byte { return append(b, encoded...) })
+	}
+	return storage.Do(chore)
 }
