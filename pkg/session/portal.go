@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"strings"
 
 	"drupe/pkg/pgerror"
 	"drupe/pkg/spill"
@@ -106,6 +107,7 @@ func (s *Session) stop(p *portal) {
 // checkUnread refuses to remove the rows under one of the session's own
 // portals, whose lock does not stop it.
 func (s *Session) checkUnread(command string, tables []types.OID) error {
+	command = strings.Replace(command, "TRUNCATE TABLE", "TRUNCATE", 1)
 	for _, p := range s.portals {
 		if p.program == nil {
 			continue
