@@ -69,7 +69,7 @@ func FuzzRead(f *testing.F) {
 			t.Fatal(err)
 		}
 		slow, slowErr := readAll(newReader(iotest.OneByteReader(bytes.NewReader(data)), spec, columns))
-		if !slices.Equal(rows, slow) || (err == nil) != (slowErr == nil) {
+		if (err == nil) != (slowErr == nil) || err == nil && !slices.Equal(rows, slow) {
 			t.Fatalf("at once %q, %v; byte by byte %q, %v", rows, err, slow, slowErr)
 		}
 		writeErr = cmp.Or(writeErr, w.Trailer())

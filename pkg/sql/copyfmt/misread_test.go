@@ -28,6 +28,7 @@ func TestMisreadFilesFail(t *testing.T) {
 	}{
 		{words, "header", "Report 2024,1\nA,B\nx,y\n", "line 2", "HEADER 2"},
 		{words, "header", "Staff,\n\nName,Town\nx,y\n", "line 3", "HEADER 3"},
+		{words, "header", "Report,\n2024,\n,\na,b\nx,y\n", "line 4", "HEADER 4"},
 		{words, "header", "a;b\nx;Paris, France\n", "line 2", "DELIMITER ';'"},
 		{words, "header", "a,b\na,b\n", "", ""},
 		{words, "header", "Name,Town\nx,y\n", "", ""},

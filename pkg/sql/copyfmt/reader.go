@@ -61,7 +61,7 @@ func (r *Reader) Next() (*vector.Batch, error) {
 	for r.err == nil && !r.done {
 		r.err = r.readRecords(vector.BatchRows)
 		r.convert()
-		if err := r.checkFirstRow(); err != nil {
+		if err := r.checkFirstRows(); err != nil {
 			r.err = err
 			break
 		}
