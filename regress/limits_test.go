@@ -53,6 +53,13 @@ func TestLimits(t *testing.T) {
 	refused("SELECT * FROM wide, wide w", pgerror.TooManyColumns)
 }
 
+// Putting each level's expression in the place of its column would take 3^100 nodes.
+func TestNestedExpressionsDoNotMultiply(t *testing.T) {
+	conn := connect(t, newCluster(t), cluster.QD)
+	conn.run("CREATE TABLE t (a int); INSERT INTO t VALUES (0), (1), (2)")
+	conn.want("SELECT sum(a) FROM "+strings.Repeat("(SELECT a + a - a AS a FROM ", 100)+"t"+strings.Repeat(" WHERE a > 1) s", 100), "2")
+}
+
 func TestLongListsAreOrdinary(t *testing.T) {
 	conn := connect(t, newCluster(t), cluster.QD)
 	conn.run("CREATE TABLE t (a int PRIMARY KEY, b text); INSERT INTO t VALUES " + list(100_000, "(%d, 'x%[1]d')", ","))

@@ -79,6 +79,10 @@ func includes(list []*expr.Expr, e *expr.Expr) bool {
 
 // merged returns the conditions of both lists, and none twice that need not be.
 func merged(first, second []*expr.Expr) []*expr.Expr {
+	const maxComparisons = 1 << 16
+	if len(first)*len(second) > maxComparisons {
+		return slices.Concat(first, second)
+	}
 	return slices.Concat(first, lists.Filter(second, func(e *expr.Expr) bool { return expr.IsVolatile(e) || !includes(first, e) }))
 }
 
@@ -108,7 +112,7 @@ func restrict(rel logical.Relation, conditions []*expr.Expr) logical.Relation {
 	case *logical.Lock:
 		through(&n.Input, always, nil)
 	case *logical.Compute:
-		through(&n.Input, avoids(costlyColumns(n)), logical.Substituting(n.Columns, n.Exprs).Expr)
+		through(&n.Input, passes(n), logical.Substituting(n.Columns, n.Exprs).Expr)
 	case *logical.ProjectSet:
 		through(&n.Input, avoids(logical.SetOf(n.Columns...)), nil)
 	case *logical.Window:
@@ -149,6 +153,27 @@ func contributing(a *logical.Aggregate, conditions []*expr.Expr) []*expr.Expr {
 
 func avoids(vars logical.Set) func(*expr.Expr) bool {
 	return func(e *expr.Expr) bool { return !vars.UsedBy(e) }
+}
+
+// passes returns the test of whether a condition may move below a Compute. It grows with
+// each one that it passes, and through a stack of a+a it would double every time.
+func passes(c *logical.Compute) func(*expr.Expr) bool {
+	const maxGrowingNodes = 64
+	costly, computed := costlyColumns(c), logical.Set{}
+	for i, e := range c.Exprs {
+		if e.Op != expr.Column {
+			computed.Add(c.Columns[i].Var)
+		}
+	}
+	return func(e *expr.Expr) bool {
+		nodes := 0
+		expr.Walk(e, func(node *expr.Expr) {
+			if node.Op != expr.Const {
+				nodes++
+			}
+		})
+		return !costly.UsedBy(e) && (nodes <= maxGrowingNodes || !computed.UsedBy(e))
+	}
 }
 
 // costlyColumns returns those whose expressions must not be repeated in a condition.
