@@ -60,6 +60,8 @@ linters:
         parse: {deny: [pkg: drupe/pkg/sql/parse], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/ddl,sql/exec,sql/plan,sql/bind,sql/parse}/**"]}
         copyfmt: {deny: [pkg: drupe/pkg/sql/copyfmt], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql}/**"]}
         expr: {deny: [pkg: drupe/pkg/sql/expr], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql}/**"]}
+        picture: {deny: [pkg: drupe/pkg/sql/picture], files: ["!$test", "**/pkg/**", "!**/pkg/sql/{expr,picture}/**"]}
+        regex: {deny: [pkg: drupe/pkg/sql/regex], files: ["!$test", "**/pkg/**", "!**/pkg/sql/{expr,regex}/**"]}
         catalog: {deny: [pkg: drupe/pkg/catalog], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql,catalog}/**"]}
         access: {deny: [pkg: drupe/pkg/access], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql,catalog,access}/**"]}
         # distribution

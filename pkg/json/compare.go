@@ -94,9 +94,20 @@ func (b Binary) contains(part Binary) bool {
 	return true
 }
 
+// few is the most calls, or elements, for which a search is quicker than making a set.
+const few = 16
+
+// KeyTest returns Has, made quick for so many calls.
+func (b Binary) KeyTest(calls int) func(key []byte) bool {
+	if b.Type() != Array || calls <= few {
+		return b.Has
+	}
+	has := b.elementTest(calls)
+	return func(key []byte) bool { return has(append(Binary{byte(String)}, key...)) }
+}
+
 // elementTest returns hasElement, made quick for so many calls.
 func (b Binary) elementTest(calls int) func(Binary) bool {
-	const few = 16
 	if b.Type() != Array || min(calls, b.Len()) <= few {
 		return b.hasElement
 	}

@@ -47,6 +47,10 @@ SELECT json_to_record('{}');
 SELECT jsonb_array_elements(body) FROM docs WHERE id = 1;
 DROP TABLE docs, keyed;
 
+-- Were these quadratic, the file would time out.
+SELECT j @> j, j ?& keys, j ?| ARRAY(SELECT -g || '' FROM generate_series(1, 200000) g), j - keys, o - keys
+  FROM (SELECT jsonb_agg(g::text) j, jsonb_object_agg(g, 0) o, array_agg(g::text) keys FROM generate_series(1, 200000) g) s;
+
 -- Limits, which are Drupe's own.
 SELECT length((repeat('[', 2000) || repeat(']', 2000))::jsonb::text);
 SELECT (repeat('[', 2001) || repeat(']', 2001))::jsonb;

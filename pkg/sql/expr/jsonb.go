@@ -73,8 +73,10 @@ func (c *call) keepJSONB(b json.Binary, err error) (types.Value, error) {
 
 func hasKeys(q Quantifier) body {
 	return func(c *call, a []types.Value) (types.Value, error) {
-		for key := range c.array(a, 1).All() {
-			if !key.Null && json.Binary(a[0].Bytes).Has(key.Bytes) == (q == Any) {
+		keys := c.array(a, 1)
+		has := json.Binary(a[0].Bytes).KeyTest(keys.Len())
+		for key := range keys.All() {
+			if !key.Null && has(key.Bytes) == (q == Any) {
 				return types.BoolValue(q == Any), nil
 			}
 		}
@@ -87,9 +89,13 @@ func deleteKeys(c *call, a []types.Value) (types.Value, error) {
 	if keys.Rank > 1 {
 		return types.Null, wrongSubscripts()
 	}
-	return c.keepJSONB(json.Binary(a[0].Bytes).WithoutKeys(c.buf, func(key []byte) bool {
-		return nextEqual(&keys, 0, types.Value{Bytes: key}) >= 0
-	}))
+	doomed := make(map[string]bool, keys.Len())
+	for key := range keys.All() {
+		if !key.Null {
+			doomed[string(key.Bytes)] = true
+		}
+	}
+	return c.keepJSONB(json.Binary(a[0].Bytes).WithoutKeys(c.buf, func(key []byte) bool { return doomed[string(key)] }))
 }
 
 // editJSONB takes a value, a path, and perhaps a new value and a flag that picks
