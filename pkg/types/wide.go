@@ -128,3 +128,16 @@ func (w wide) plus(x wide) (wide, bool) {
 	w.hi -= x.hi + carry
 	return w, true
 }
+
+// AddInPlace adds x to a numeric that owns its bytes, if those are enough.
+func AddInPlace(sum, x *Value) bool {
+	a, b, ok := alignedWides(sum, x)
+	total, fits := a.plus(b)
+	var buf [WideBytes]byte
+	v := total.value(buf[:])
+	if !ok || !fits || len(v.Bytes) > cap(sum.Bytes) {
+		return false
+	}
+	sum.Int, sum.Scale, sum.Bytes = v.Int, v.Scale, append(sum.Bytes[:0], v.Bytes...)
+	return true
+}

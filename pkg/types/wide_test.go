@@ -32,6 +32,10 @@ func TestWideArithmeticAgreesWithBigIntegers(t *testing.T) {
 			}
 			x, y, common := aligned(d, e)
 			expect("sum", decimal{new(big.Int).Add(x, y), common})(AddNumeric(a, b))
+			if sum := d.value(); AddInPlace(&sum, &b) {
+				sum.Bytes = append([]byte(nil), sum.Bytes...)
+				expect("sum in place", decimal{new(big.Int).Add(x, y), common})(sum, nil)
+			}
 			expect("product", decimal{new(big.Int).Mul(d.coefficient, e.coefficient), d.scale + e.scale})(MulNumeric(a, b))
 			expect("rounding", d.rescale(scale, halfAway))(RoundNumeric(a, scale))
 			if y.Sign() != 0 {

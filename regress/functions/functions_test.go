@@ -72,6 +72,9 @@ var departures = regexp.MustCompile(strings.Join([]string{
 	`"width_bucket".*e(38|308)`,
 	// It cannot convert between every two encodings.
 	`"convert".* \w*/42883$`,
+	// It finds these faults only in a value that gets far enough.
+	`::json\b.* 42883/$`,
+	`"date_trunc"\('bogus'.*infinity`,
 	// It rounds twice.
 	`"date_part"\('epoch'::text, '(10000|9999|294276|.* BC)`,
 	// Which of some equal values an aggregate gives is open.

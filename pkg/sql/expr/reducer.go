@@ -9,8 +9,8 @@ import (
 
 func (r *registry) declareReducers() {
 	for _, k := range slices.Concat(numberKinds, timeKinds, []types.Kind{types.Oid, types.Interval, types.Time, types.Timetz, types.Text, types.Bpchar, types.Enum, anyArray}) {
-		r.aggregate("min", signature{k}, k, reducing(Less))
-		r.aggregate("max", signature{k}, k, reducing(Greater))
+		r.aggregate("min", signature{k}, k, reducing(Less)).onParts(Less)
+		r.aggregate("max", signature{k}, k, reducing(Greater)).onParts(Greater)
 	}
 	r.aggregate("bool_and", signature{types.Bool}, types.Bool, reducing(Less))
 	r.aggregate("every", signature{types.Bool}, types.Bool, reducing(Less))
@@ -187,6 +187,9 @@ func (r *reducer) addFloats(groups []int32, xs []float64, nulls []bool) error {
 func (r *reducer) box(g int32, x types.Value) error {
 	for len(r.boxed) <= int(g) {
 		r.boxed = append(r.boxed, types.Null)
+	}
+	if sum := &r.boxed[g]; r.keep == 0 && r.kind == types.Numeric && !sum.Null && !x.Null && types.AddInPlace(sum, &x) {
+		return nil
 	}
 	was := r.boxed[g]
 	x, err := r.combine(was, x)

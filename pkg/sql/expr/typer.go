@@ -153,7 +153,7 @@ func (t *Typer) apply(id FuncID, args []*Expr) (_ *Expr, err error) {
 		}
 	}
 	if f.compares != 0 {
-		err = checkComparable(f.compares, e.Args[0].Type, e.Args[1].Type)
+		err = checkComparable(f.compares, e.Args[0].Type, e.Args[min(1, len(args)-1)].Type)
 	}
 	return e, err
 }
