@@ -25,6 +25,7 @@ import (
 	"drupe/pkg/session"
 	"drupe/pkg/session/settings"
 	"drupe/pkg/spill"
+	"drupe/pkg/sql/exec"
 	"drupe/pkg/store"
 	"drupe/pkg/table"
 	"drupe/pkg/xact"
@@ -126,7 +127,7 @@ func (n *Node) recover() error {
 	if n.Catalog, err = catalog.Open(n.Store, n.Heap, n.Xacts); err != nil {
 		return err
 	}
-	n.tables = &table.Tables{Store: n.Store, Heap: n.Heap, Xacts: n.Xacts}
+	n.tables = &table.Tables{Store: n.Store, Heap: n.Heap, Xacts: n.Xacts, Compile: exec.CompileFormula}
 	n.vacuum, err = table.NewVacuum(n.tables, n.Catalog.ByStorage)
 	return err
 }

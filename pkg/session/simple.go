@@ -71,7 +71,7 @@ func (s *Session) lift(text string) *portal {
 		return nil
 	}
 	p := s.newPortal(nil, make([]types.Value, len(literals)), nil)
-	if p.planned, err = s.admitAndPlan(statements[0]); err != nil {
+	if p.planned, err = s.admitAndPlan(statements[0]); err != nil || p.planned.plan.WantsLiterals {
 		return nil
 	}
 	style := s.style()

@@ -7,7 +7,6 @@ import (
 
 	"drupe/pkg/clog"
 	"drupe/pkg/heap"
-	"drupe/pkg/index"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/snapshot"
 	"drupe/pkg/store"
@@ -18,9 +17,10 @@ import (
 
 // Tables is the rows and indexes of all of a node's tables.
 type Tables struct {
-	Store *store.Store
-	Heap  *heap.Heap
-	Xacts *xact.Manager
+	Store   *store.Store
+	Heap    *heap.Heap
+	Xacts   *xact.Manager
+	Compile Compiler
 
 	// A key's latch covers the look for a duplicate and the new entry that
 	// follows it. It comes before any page latch.
@@ -107,13 +107,4 @@ func (d *Descriptor) stored() heap.Table {
 		t.Columns[i] = d.Columns[i].stored()
 	}
 	return t
-}
-
-// index returns the i-th index, over rows with all columns.
-func (d *Descriptor) index(i int) index.Index {
-	x := index.Index{Prefix: store.Storage.Key(uint64(d.Indexes[i].Storage)), Columns: make([]index.Column, len(d.Indexes[i].Key))}
-	for j, k := range d.Indexes[i].Key {
-		x.Columns[j] = index.Column{Position: k.Column, Kind: d.Columns[k.Column].Type.Kind, Descending: k.Descending, NullsFirst: k.NullsFirst}
-	}
-	return x
 }

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
 
 	"drupe/pkg/heap"
 	"drupe/pkg/index"
@@ -47,12 +46,7 @@ func (a *Access) BuildIndex(d *Descriptor, x int) error {
 }
 
 func (w *Writer) indexLatest() error {
-	columns := []int{RowIDColumn}
-	for _, k := range w.d.Indexes[0].Key {
-		if !slices.Contains(columns, k.Column) {
-			columns = append(columns, k.Column)
-		}
-	}
+	columns := append([]int{RowIDColumn}, w.d.ColumnsUnder(&w.d.Indexes[0])...)
 	s, err := w.a.Scan(w.d, columns, nil, nil)
 	if err != nil {
 		return err
@@ -109,7 +103,8 @@ func (w *Writer) checkUnique() error {
 		if err != nil {
 			return err
 		}
-		if excused = w.indexes[0].HasNull(values, 0); !excused {
+		parts, at, _ := w.indexes[0].values(values, 0)
+		if excused = w.indexes[0].HasNull(parts, at); !excused {
 			e := pgerror.New(pgerror.UniqueViolation, `could not create unique index "%s"`, x.Name)
 			e.Table, e.Constraint = cmp.Or(w.d.Indexed, w.d.Name), x.Name
 			return e.WithDetail("Key %s is duplicated.", w.describeKey(0, values, 0))

@@ -65,13 +65,15 @@ type Index struct {
 	Key        []IndexColumn
 	Unique     bool
 	Constraint Constraint
+	Where      *Formula `json:",omitempty"` // of a partial index
 	// Global is set if rows that agree in a unique key can be on different segments.
 	Global *Global `json:",omitempty"`
 }
 
 // IndexColumn is one column of an index's key.
 type IndexColumn struct {
-	Column     int // a position in the table's Columns
+	Column     int      // a position in the table's Columns, or Computed
+	Formula    *Formula `json:",omitempty"`
 	Descending bool
 	NullsFirst bool
 }

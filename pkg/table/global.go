@@ -9,9 +9,12 @@ package table
 import (
 	"fmt"
 
+	"drupe/pkg/clog"
 	"drupe/pkg/heap"
+	"drupe/pkg/index"
 	"drupe/pkg/lists"
 	"drupe/pkg/snapshot"
+	"drupe/pkg/store"
 	"drupe/pkg/types"
 	"drupe/pkg/vector"
 )
@@ -39,9 +42,6 @@ func (d *Descriptor) Entries(i int) *Descriptor {
 	e.Columns = append(e.Columns, Column{ID: e.LastColumnID, Name: "segment", Type: types.Int4.Type()})
 	return e
 }
-
-// KeyColumn describes a column of an index's key.
-func (d *Descriptor) KeyColumn(k IndexColumn) Column { return d.Columns[k.Column] }
 
 // storedIn returns the table itself, or the entries of one of its indexes.
 func (d *Descriptor) storedIn(id heap.StorageID) *Descriptor {
@@ -89,7 +89,52 @@ func (w *Writer) holder(rows *vector.Batch, row, x int) (*rival, error) {
 	return nil, err
 }
 
-// ColumnsUnder returns the positions of the columns that an index depends on.
-func (d *Descriptor) ColumnsUnder(x Index) []int {
-	return lists.Map(x.Key, func(k IndexColumn) int { return k.Column })
+// Probe returns the entry of a global index, if any, that has the key of one of some others.
+func (w *Writer) Probe(entries *vector.Batch, row int) (*Conflict, error) {
+	r, err := w.holder(entries, row, 0)
+	if r == nil || err != nil {
+		return nil, err
+	}
+	return &Conflict{Row: r.id, Values: w.one}, w.checkSeen(r.version)
+}
+
+// Seize locks the row, if this node has it, that one of rows conflicts with in one of
+// some global indexes. A row that only a running transaction has given the key does not
+// count: that one has yet to ask for the entry, or to be refused it.
+func (w *Writer) Seize(rows *vector.Batch, row int, arbiters []int) (*Conflict, error) {
+	for _, x := range arbiters {
+		w.entries.add(w, x, rows, row, 0)
+	}
+	list, err := w.takeEntries()
+	for _, e := range list {
+		if c, err := w.seize(e); c != nil || err != nil {
+			return c, err
+		}
+	}
+	return nil, err
+}
+
+func (w *Writer) seize(e entry) (*Conflict, error) {
+	cursor, err := index.NewCursor[heap.RowID](w.Store, []store.Range{e.key.Range()}, false)
+	if err != nil {
+		return nil, err
+	}
+	defer cursor.Close()
+	defer w.Release()
+	for _, id, ok := cursor.Next(); ok; _, id, ok = cursor.Next() {
+		v, found, err := w.Newest(id)
+		for found && w.Xacts.Status(v.Stamp.Xid) != clog.Committed && !w.a.Tx.Owns(v.Stamp.Xid) {
+			v, found, err = w.Older(id, v)
+		}
+		if found {
+			found, err = w.hasKey(e, id, v)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if found {
+			return w.lockRival(&rival{of: e, id: id})
+		}
+	}
+	return nil, cursor.Err()
 }

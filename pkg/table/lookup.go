@@ -32,7 +32,8 @@ type indexScan struct {
 
 	// An ordered one must give a row at its present key, and not at a stale one.
 	cursor *index.Cursor[heap.RowID]
-	index  index.Index // over rows
+	index  keyer
+	whole  vector.Batch // those of rows that are under the index, where the table has them
 	key    index.Key
 	valid  vector.Selection
 	picked vector.Selection
@@ -40,7 +41,7 @@ type indexScan struct {
 
 // lookUp returns nil if a scan of the table would be faster.
 func (a *Access) lookUp(d *Descriptor, t heap.Table, l *Lookup) (Scanner, error) {
-	x := d.index(l.Index)
+	x := a.newKeyer(d, l.Index)
 	ranges := make([]store.Range, len(l.Ranges))
 	for i, r := range l.Ranges {
 		ranges[i] = x.Range(r.Equal, r.Min, r.Max)
@@ -50,23 +51,28 @@ func (a *Access) lookUp(d *Descriptor, t heap.Table, l *Lookup) (Scanner, error)
 		return nil, err
 	}
 	s := &indexScan{Access: a, limit: firstFetch}
+	var under []int
 	if l.Order == Unordered {
 		defer cursor.Close()
 		if few, err := s.collect(cursor, d); !few || err != nil {
 			return nil, err
 		}
 	} else {
-		s.cursor, s.index = cursor, x
-		for i, c := range x.Columns {
-			stored := d.Columns[c.Position].stored()
-			at := slices.IndexFunc(t.Columns, func(c heap.Column) bool { return c.ID == stored.ID })
-			if at < 0 {
-				at, t.Columns = len(t.Columns), append(t.Columns, stored)
-			}
-			x.Columns[i].Position = at
+		s.cursor, s.index, under = cursor, x, d.ColumnsUnder(&d.Indexes[l.Index])
+		s.whole.Columns = make([]*vector.Vector, len(d.Columns))
+	}
+	find := func(position int) int {
+		return slices.IndexFunc(t.Columns, func(c heap.Column) bool { return c.ID == d.Columns[position].ID })
+	}
+	for _, position := range under {
+		if find(position) < 0 {
+			t.Columns = append(t.Columns, d.Columns[position].stored())
 		}
 	}
 	s.reader, s.rows = a.Heap.NewReader(t), t.NewBatch()
+	for _, position := range under {
+		s.whole.Columns[position] = s.rows.Columns[find(position)]
+	}
 	return s, nil
 }
 
@@ -132,7 +138,7 @@ func (s *indexScan) fetchNext() (more bool, err error) {
 		return false, err
 	}
 	if s.cursor != nil {
-		if s.key = s.index.AppendKey(s.key[:0], s.rows, s.rows.Rows-1); !bytes.Equal(s.key, key) {
+		if s.key = s.index.appendKey(s.key[:0], &s.whole, s.rows.Rows-1); !bytes.Equal(s.key, key) {
 			return true, nil
 		}
 	}

@@ -64,6 +64,6 @@ type Result struct {
 // Conflict is the row that kept Upsert from inserting.
 type Conflict struct {
 	Row heap.RowID
-	// Values has its one row, with all columns, if it was to be locked.
+	// Values has its one row, with all columns, until the writer's next call.
 	Values *vector.Batch
 }

@@ -85,6 +85,17 @@ func (r *Router) Route(rows *vector.Batch) []vector.Selection {
 	return r.routes
 }
 
+// Segments returns a segment for each row of a table that is not replicated.
+func (r *Router) Segments(rows *vector.Batch) []int64 {
+	segments := make([]int64, rows.Rows)
+	for segment, sel := range r.Route(rows) {
+		for _, row := range sel {
+			segments[row] = int64(segment)
+		}
+	}
+	return segments
+}
+
 // RouteTo is Route for rows whose segments are known.
 func (r *Router) RouteTo(segments []int64) []vector.Selection {
 	r.clear()

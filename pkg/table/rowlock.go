@@ -97,7 +97,7 @@ func (w *Writer) updateMode(row heap.RowID, old heap.Version, c claim) (lock.Mod
 	}
 	values, err := w.read(row, old)
 	for x := 0; x < len(w.indexes) && err == nil; x++ {
-		if w.d.Indexes[x].Unique && w.keyDiffers(x, values, c.rows, c.at) {
+		if w.d.Indexes[x].IsKey() && w.keyDiffers(x, values, c.rows, c.at) {
 			return lock.ForUpdate, nil
 		}
 	}

@@ -33,6 +33,7 @@ const (
 type entries struct {
 	list []entry
 	keys []byte
+	err  error // of the first formula that failed
 }
 
 type entry struct {
@@ -44,16 +45,23 @@ type entry struct {
 }
 
 func (es *entries) add(w *Writer, x int, rows *vector.Batch, row int, id heap.RowID) {
+	values, at, err := w.indexes[x].values(rows, row)
+	if values == nil {
+		es.err = cmp.Or(es.err, err)
+		return
+	}
 	start := len(es.keys)
-	es.keys = w.indexes[x].AppendKey(es.keys, rows, row)
-	unique := w.d.Indexes[x].isChecked() && !w.indexes[x].HasNull(rows, row)
+	es.keys = w.indexes[x].AppendKey(es.keys, values, at)
+	unique := w.d.Indexes[x].isChecked() && !w.indexes[x].HasNull(values, at)
 	es.list = append(es.list, entry{slices.Clip(es.keys[start:]), id, x, row, unique})
 }
 
 // takeEntries returns the entries in the order of their keys. They are good until the next add.
 func (w *Writer) takeEntries() ([]entry, error) {
-	list := w.entries.list
-	w.entries = entries{list[:0], w.entries.keys[:0]}
+	list, err := w.entries.list, w.entries.err
+	if w.entries = (entries{list: list[:0], keys: w.entries.keys[:0]}); err != nil {
+		return nil, err
+	}
 	for _, e := range list {
 		if len(e.key) > maxKeyBytes {
 			return nil, pgerror.New(pgerror.ProgramLimitExceeded,
@@ -155,12 +163,14 @@ func (w *Writer) findRival(list []entry) (*rival, error) {
 // it, and in doubt if a running transaction's outcome could give it one that has.
 func (w *Writer) judge(e entry, id heap.RowID) (*rival, error) {
 	var running snapshot.Xid
+	var newer snapshot.Stamp
 	v, found, err := w.Newest(id)
 	for ; found; v, found, err = w.Older(id, v) {
 		status := w.Xacts.Status(v.Stamp.Xid)
-		if status == clog.Aborted {
+		if status == clog.Aborted || v.Stamp == newer && running != 0 { // its own statement has taken it back
 			continue
 		}
+		newer = v.Stamp
 		decided := status == clog.Committed || w.a.Tx.Owns(v.Stamp.Xid)
 		if !decided && running == 0 {
 			running = v.Stamp.Xid
@@ -180,7 +190,7 @@ func (w *Writer) hasKey(e entry, id heap.RowID, v heap.Version) (bool, error) {
 		return false, nil
 	}
 	values, err := w.read(id, v)
-	w.oldKey = w.indexes[e.index].AppendKey(w.oldKey[:0], values, 0)
+	w.oldKey = w.indexes[e.index].appendKey(w.oldKey[:0], values, 0)
 	return bytes.Equal(w.oldKey, e.key), err
 }
 
@@ -192,9 +202,10 @@ func (w *Writer) duplicate(x int, rows *vector.Batch, row int) error {
 
 func (w *Writer) describeKey(x int, rows *vector.Batch, row int) string {
 	var names, values []string
-	for _, k := range w.d.Indexes[x].Key {
-		v := rows.Columns[k.Column]
-		names = append(names, w.d.Columns[k.Column].Name)
+	rows, row, _ = w.indexes[x].values(rows, row)
+	for i, k := range w.d.Indexes[x].Key {
+		v := rows.Columns[w.indexes[x].Columns[i].Position]
+		names = append(names, w.d.KeyColumn(k).Name)
 		values = append(values, string(types.Append(nil, v.Kind, v.Value(row), w.a.Style)))
 	}
 	return "(" + strings.Join(names, ", ") + ")=(" + strings.Join(values, ", ") + ")"

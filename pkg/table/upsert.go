@@ -26,9 +26,9 @@ func (w *Writer) Upsert(rows *vector.Batch, row int, arbiters []int, forUpdate b
 	for err == nil {
 		var r *rival
 		r, err = w.admit(list, func(b store.Batch) {
-			id := w.heapInserter().AddLoose(b, rows, row)
+			w.inserted = w.heapInserter().AddLoose(b, rows, row)
 			for i := range list {
-				list[i].id = id
+				list[i].id = w.inserted
 			}
 		})
 		if r != nil && err == nil && !isArbiter(r.of) {
@@ -46,7 +46,7 @@ func (w *Writer) Upsert(rows *vector.Batch, row int, arbiters []int, forUpdate b
 		case !isArbiter(r.of):
 			return nil, w.duplicate(r.of.index, rows, row)
 		case !forUpdate:
-			return &Conflict{Row: r.id}, w.checkSeen(r.version)
+			return &Conflict{Row: r.id, Values: w.one}, w.checkSeen(r.version)
 		default:
 			if c, err := w.lockRival(r); c != nil || err != nil {
 				return c, err
@@ -55,6 +55,9 @@ func (w *Writer) Upsert(rows *vector.Batch, row int, arbiters []int, forUpdate b
 	}
 	return nil, err
 }
+
+// Inserted returns the id of the row that Upsert last inserted.
+func (w *Writer) Inserted() heap.RowID { return w.inserted }
 
 // checkSeen keeps REPEATABLE READ from acting on a row that it cannot see.
 func (w *Writer) checkSeen(v heap.Version) error {

@@ -242,8 +242,9 @@ func (e *editor) dropPage(first heap.RowID) error {
 	var key index.Key
 	for x := range e.indexes {
 		for i := range rows.Rows {
-			key = e.indexes[x].AppendKey(key[:0], rows, i)
-			e.Batch().Delete(index.Entry(key, first+heap.RowID(i)))
+			if key = e.indexes[x].appendKey(key[:0], rows, i); len(key) > 0 {
+				e.Batch().Delete(index.Entry(key, first+heap.RowID(i)))
+			}
 		}
 	}
 	return err

@@ -16,15 +16,15 @@ type editor struct {
 	*heap.Editor
 	d       *Descriptor
 	table   heap.Table
-	indexes []index.Index
+	indexes []keyer
 	one     *vector.Batch // holds the version last read
 }
 
 func (t *Tables) newEditor(d *Descriptor) editor {
-	e := editor{Tables: t, d: d, table: d.stored(), indexes: make([]index.Index, len(d.Indexes))}
+	e := editor{Tables: t, d: d, table: d.stored(), indexes: make([]keyer, len(d.Indexes))}
 	e.Editor = t.Heap.NewEditor(e.table)
 	for i := range e.indexes {
-		e.indexes[i] = d.index(i)
+		e.indexes[i] = t.newKeyer(d, i)
 	}
 	return e
 }
@@ -48,7 +48,9 @@ func (e *editor) eachKey(row heap.RowID, v heap.Version, visit func(index.Key)) 
 	}
 	values, err := e.read(row, v)
 	for i := 0; i < len(e.indexes) && err == nil; i++ {
-		visit(e.indexes[i].AppendKey(nil, values, 0))
+		if key := e.indexes[i].appendKey(nil, values, 0); key != nil {
+			visit(key)
+		}
 	}
 	return err
 }

@@ -20,7 +20,8 @@ type Writer struct {
 	entries  entries // for versions that are in the heap already
 	result   Result
 	oldKey   []byte
-	locked   bool // the table
+	inserted heap.RowID // by the latest Upsert
+	locked   bool       // the table
 }
 
 // Writer returns a writer. The transaction gets no xid until a row is written.
@@ -115,18 +116,22 @@ func (w *Writer) rekey(row heap.RowID, old heap.Version, c *heap.Change) (unique
 	for x := range w.indexes {
 		if w.keyDiffers(x, values, c.Rows, c.Row) {
 			w.entries.add(w, x, c.Rows, c.Row, row)
-			c.Rekeyed, unique = values, unique || w.d.Indexes[x].Unique
+			c.Rekeyed, unique = values, unique || w.d.Indexes[x].IsKey()
 		}
 	}
 	return unique, nil
 }
 
-// keyDiffers compares the only row of old with one of rows, in the x-th index.
+// keyDiffers compares the only row of old with one of rows, in the x-th index. A
+// formula that fails makes a difference, so that the new entry raises its error.
 func (w *Writer) keyDiffers(x int, old, rows *vector.Batch, row int) bool {
-	w.oldKey = w.indexes[x].AppendKey(w.oldKey[:0], old, 0)
+	w.oldKey = w.indexes[x].appendKey(w.oldKey[:0], old, 0)
 	n := len(w.oldKey)
-	w.oldKey = w.indexes[x].AppendKey(w.oldKey, rows, row)
-	return !bytes.Equal(w.oldKey[:n], w.oldKey[n:])
+	values, row, err := w.indexes[x].values(rows, row)
+	if values != nil {
+		w.oldKey = w.indexes[x].AppendKey(w.oldKey, values, row)
+	}
+	return err != nil || !bytes.Equal(w.oldKey[:n], w.oldKey[n:])
 }
 
 // Delete removes rows. With moved, they are going to be inserted anew, and

@@ -65,8 +65,8 @@ func (e *editor) dropColumn(n *pg.AlterTableCmd) error {
 	}
 	e.cascade = e.cascade || n.Behavior == pg.DropBehavior_DROP_CASCADE
 	t.Checks = slices.DeleteFunc(t.Checks, func(c table.Check) bool { return slices.Contains(c.Columns(), t.Columns[dropped].ID) })
+	t.Indexes = slices.DeleteFunc(t.Indexes, func(x table.Index) bool { return slices.Contains(t.ColumnsUnder(&x), dropped) })
 	t.Columns = slices.Delete(t.Columns, dropped, dropped+1)
-	t.Indexes = slices.DeleteFunc(t.Indexes, func(x table.Index) bool { return covers(x, dropped) })
 	if slices.Contains(t.Policy.Key, dropped) {
 		t.Policy = table.Policy{Distribution: table.Random, Defaulted: true}
 	}

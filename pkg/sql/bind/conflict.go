@@ -7,7 +7,9 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"drupe/pkg/access"
+	"drupe/pkg/lists"
 	"drupe/pkg/pgerror"
+	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/logical"
 	"drupe/pkg/table"
 )
@@ -79,25 +81,25 @@ func (s *scope) conflictTarget(n *pg.InferClause, t *table.Descriptor) (func(tab
 	case n.Conname != "":
 		return namedConstraint(t, n.Conname)
 	}
-	var columns []int
+	var named []*expr.Expr
 	for _, item := range n.IndexElems {
-		column, err := s.conflictColumn(item.GetIndexElem(), n.Location)
+		part, err := s.conflictPart(item.GetIndexElem(), n.Location)
 		if err != nil {
 			return nil, err
 		}
-		columns = append(columns, column)
+		named = append(named, expr.Fold(part))
 	}
-	// No index is partial, so each serves whatever the predicate is.
-	if _, err := s.scalar("index predicates").condition("WHERE", n.WhereClause); err != nil {
-		return nil, err
-	}
+	where, err := s.scalar(inIndexPredicate).condition("WHERE", n.WhereClause)
 	return func(x table.Index) bool {
-		var key []int
-		for _, c := range x.Key {
-			key = append(key, c.Column)
-		}
-		return slices.Equal(asSet(key), asSet(columns))
-	}, nil
+		key := mapped(x.Key, func(k table.IndexColumn) *expr.Expr { return logical.KeyPart(t, k) })
+		return isAmong(key, named) && isAmong(named, key) && logical.Serves(&x, expr.Fold(where))
+	}, err
+}
+
+func isAmong(some, all []*expr.Expr) bool {
+	return lists.All(some, func(a *expr.Expr) bool {
+		return slices.ContainsFunc(all, func(b *expr.Expr) bool { return expr.Alike(a, b) })
+	})
 }
 
 func asSet(columns []int) []int { return slices.Compact(slices.Sorted(slices.Values(columns))) }
@@ -114,23 +116,18 @@ func namedConstraint(t *table.Descriptor, name string) (func(table.Index) bool, 
 	}
 }
 
-// conflictColumn returns -1 for an expression, which no index has.
-func (s *scope) conflictColumn(n *pg.IndexElem, offset int32) (int, error) {
+func (s *scope) conflictPart(n *pg.IndexElem, offset int32) (*expr.Expr, error) {
 	switch {
 	case n.Ordering != pg.SortByDir_SORTBY_DEFAULT:
-		return 0, errorAt(offset, pgerror.InvalidColumnReference, "ASC/DESC is not allowed in ON CONFLICT clause")
+		return nil, errorAt(offset, pgerror.InvalidColumnReference, "ASC/DESC is not allowed in ON CONFLICT clause")
 	case n.NullsOrdering != pg.SortByNulls_SORTBY_NULLS_DEFAULT:
-		return 0, errorAt(offset, pgerror.InvalidColumnReference, "NULLS FIRST/LAST is not allowed in ON CONFLICT clause")
+		return nil, errorAt(offset, pgerror.InvalidColumnReference, "NULLS FIRST/LAST is not allowed in ON CONFLICT clause")
 	case len(n.Collation)+len(n.Opclass) > 0:
-		return 0, unsupported(offset, "a collation or operator class in ON CONFLICT")
+		return nil, unsupported(offset, "a collation or operator class in ON CONFLICT")
 	}
 	node := n.Expr
 	if node == nil {
 		node = pg.MakeColumnRefNode([]*pg.Node{pg.MakeStrNode(n.Name)}, offset)
 	}
-	e, err := s.scalar("index expressions").expr(node)
-	if err != nil || node.GetColumnRef() == nil || !isColumn(e) {
-		return -1, err
-	}
-	return e.Index, nil
+	return s.scalar(inIndexKey).expr(node)
 }

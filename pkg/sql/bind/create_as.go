@@ -159,17 +159,23 @@ func (e *editor) likeChecks(source *table.Descriptor, first int) error {
 		if e.hasConstraint(c.Name) {
 			return e.duplicateConstraint(c.Name)
 		}
-		c.Pins = slices.Clone(c.Pins)
-		c.Pins[0].Columns = mapped(c.Pins[0].Columns, func(column table.PinnedColumn) table.PinnedColumn {
-			column.ID = e.t.Columns[first+source.Position(column.ID)].ID
-			return column
-		})
+		c.Pins = e.likePins(c.Pins, source, first)
 		if err := e.lockAll(0, c.Pins); err != nil {
 			return err
 		}
 		e.t.Checks = append(e.t.Checks, c)
 	}
 	return nil
+}
+
+// likePins turns the pins of an expression over a table's columns to their copies.
+func (e *editor) likePins(pins []table.Pin, source *table.Descriptor, first int) []table.Pin {
+	pins = slices.Clone(pins)
+	pins[0].Columns = mapped(pins[0].Columns, func(column table.PinnedColumn) table.PinnedColumn {
+		column.ID = e.t.Columns[first+source.Position(column.ID)].ID
+		return column
+	})
+	return pins
 }
 
 func (e *editor) likeIndexes(source *table.Descriptor, first int) error {
@@ -179,8 +185,14 @@ func (e *editor) likeIndexes(source *table.Descriptor, first int) error {
 		}
 		x.Key = slices.Clone(x.Key)
 		for i := range x.Key {
-			x.Key[i].Column += first
+			if x.Key[i].Formula == nil {
+				x.Key[i].Column += first
+			}
 		}
+		_ = replaceFormulas(&x, func(f table.Formula, _ string) (*table.Formula, error) {
+			f.Pins = e.likePins(f.Pins, source, first)
+			return &f, nil
+		})
 		x.OID, x.Name, x.Storage, x.Global = 0, "", 0, nil
 		e.t.Indexes = append(e.t.Indexes, x)
 	}

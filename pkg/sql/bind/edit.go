@@ -34,6 +34,7 @@ type Sequences interface {
 // Edited is a new descriptor, and what it asks of the rows that the table has.
 type Edited struct {
 	// Table has the old storage. Its new indexes have no OID, and may have no name.
+	// An index that has to be built has no storage.
 	Table *table.Descriptor
 	// Rewrite makes a new row from an old one. It is nil if the rows can stay.
 	Rewrite []*expr.Expr
@@ -73,6 +74,9 @@ func (b *binder) edit(change func(*editor) error) Edit {
 			old: o.Table, t: o.Table.Clone(), values: map[heap.ColumnID]*expr.Expr{},
 		}
 		if err := change(e); err != nil {
+			return nil, err
+		}
+		if err := e.settleFormulas(); err != nil {
 			return nil, err
 		}
 		if err := cmp.Or(checkIndexable(e.t), e.settlePolicy()); err != nil {

@@ -7,6 +7,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"drupe/pkg/pgerror"
+	"drupe/pkg/sql/expr"
 	"drupe/pkg/table"
 	"drupe/pkg/types"
 )
@@ -18,7 +19,6 @@ var missingIndexMethods = []string{"hash", "gist", "spgist", "gin", "brin", "bit
 func (b *binder) createIndex(n *pg.IndexStmt) (*CreateIndex, error) {
 	if err := cmp.Or(refuse(
 		feature{n.Concurrent, "CREATE INDEX CONCURRENTLY", nowhere},
-		feature{n.WhereClause != nil, "a partial index", location(n.WhereClause)},
 		feature{len(n.IndexIncludingParams) > 0, "INCLUDE", nowhere},
 		feature{n.NullsNotDistinct, "NULLS NOT DISTINCT", nowhere},
 		feature{slices.Contains(missingIndexMethods, n.AccessMethod), "an index USING " + n.AccessMethod, nowhere},
@@ -28,10 +28,15 @@ func (b *binder) createIndex(n *pg.IndexStmt) (*CreateIndex, error) {
 	if n.AccessMethod != "btree" {
 		return nil, undefinedMethod(n.AccessMethod)
 	}
-	edit := b.edit(func(e *editor) error {
+	edit := b.edit(func(e *editor) (err error) {
 		x := table.Index{Name: n.Idxname, Unique: n.Unique}
+		if n.WhereClause != nil {
+			if x.Where, err = e.newFormula(n.WhereClause, inIndexPredicate); err != nil {
+				return err
+			}
+		}
 		for _, item := range n.IndexParams {
-			k, err := e.indexColumn(e.t, item.GetIndexElem())
+			k, err := e.indexColumn(item.GetIndexElem())
 			if err != nil {
 				return err
 			}
@@ -50,23 +55,25 @@ var patternClasses = map[string][]types.Kind{
 	"bpchar_pattern_ops": {types.Bpchar},
 }
 
-func (b *binder) indexColumn(t *table.Descriptor, n *pg.IndexElem) (table.IndexColumn, error) {
-	k := table.IndexColumn{Column: columnIndex(t, n.Name), Descending: n.Ordering == pg.SortByDir_SORTBY_DESC}
+func (e *editor) indexColumn(n *pg.IndexElem) (k table.IndexColumn, err error) {
+	k = table.IndexColumn{Column: columnIndex(e.t, n.Name), Descending: n.Ordering == pg.SortByDir_SORTBY_DESC}
 	k.NullsFirst = n.NullsOrdering == pg.SortByNulls_SORTBY_NULLS_FIRST ||
 		n.NullsOrdering == pg.SortByNulls_SORTBY_NULLS_DEFAULT && k.Descending
 	switch {
 	case n.Expr != nil:
-		return k, unsupported(location(n.Expr), "an index on an expression")
+		if k.Column, k.Formula, err = e.indexExpression(n.Expr); err != nil {
+			return k, err
+		}
 	case k.Column < 0 && checkColumnName(n.Name) != nil:
 		return k, pgerror.Unsupported("index creation on system columns")
 	case k.Column < 0:
 		return k, pgerror.New(pgerror.UndefinedColumn, `column "%s" does not exist`, n.Name)
 	}
-	switch kind := t.Columns[k.Column].Type.Kind; {
+	switch kind := e.t.KeyColumn(k).Type.Kind; {
 	case len(n.Opclass) > 0 && (n.Opclassopts != nil || !slices.Contains(patternClasses[lastWord(n.Opclass)], kind)):
 		return k, pgerror.Unsupported(`operator class "%s"`, lastWord(n.Opclass))
 	case len(n.Collation) > 0:
-		return k, b.checkCollation(&pg.CollateClause{Collname: n.Collation, Location: nowhere}, kind)
+		return k, e.checkCollation(&pg.CollateClause{Collname: n.Collation, Location: nowhere}, kind)
 	}
 	return k, nil
 }
@@ -75,13 +82,29 @@ func (b *binder) indexColumn(t *table.Descriptor, n *pg.IndexElem) (table.IndexC
 func checkIndexable(t *table.Descriptor) error {
 	for _, x := range t.Indexes {
 		for _, k := range x.Key {
-			if column := t.Columns[k.Column].Type; !column.HasOrder() {
+			if column := t.KeyColumn(k).Type; column.Kind.Element() == types.Record || column.Kind == types.Void {
+				return pgerror.New(pgerror.InvalidTableDefinition, `column "%s" has pseudo-type %s`, t.KeyLabel(k), column.Kind)
+			} else if !column.HasOrder() {
 				return pgerror.New(pgerror.UndefinedObject, `data type %s has no default operator class for access method "btree"`, column.Kind).
 					WithHint("You must specify an operator class for the index or define a default operator class for the data type.")
 			}
 		}
 	}
 	return nil
+}
+
+// indexExpression returns no formula for a column in parentheses.
+func (e *editor) indexExpression(n *pg.Node) (column int, f *table.Formula, err error) {
+	if f, err = e.newFormula(n, inIndexKey); err == nil {
+		f, err = e.settleFormula(*f, inIndexKey)
+	}
+	if err != nil {
+		return 0, nil, err
+	}
+	if value := expr.Load(f.Code); isColumn(value) {
+		return value.Index, nil, nil
+	}
+	return table.Computed, f, nil
 }
 
 func checkIndexStorage(tablespace string, options []*pg.Node, columns int) error {

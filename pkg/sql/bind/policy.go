@@ -18,7 +18,7 @@ func (e *editor) settlePolicy() (err error) {
 	t := e.t
 	isNew := e.old.Policy.Distribution == table.Hashed && len(e.old.Policy.Key) == 0 // it has no policy yet
 	best, lostKey := bestKey(t), t.Policy.Distribution != e.old.Policy.Distribution
-	gainsKey := slices.ContainsFunc(t.Indexes, func(x table.Index) bool { return x.Unique && x.OID == 0 })
+	gainsKey := slices.ContainsFunc(t.Indexes, func(x table.Index) bool { return x.IsKey() && x.OID == 0 })
 	switch {
 	case e.parsed.Distribution != nil:
 		if t.Policy, err = e.chosenPolicy(); err != nil {
@@ -51,7 +51,7 @@ func (e *editor) settlePolicy() (err error) {
 // bestKey returns the columns that all unique keys have, in the order of the first,
 // or else those of the primary key, or nil.
 func bestKey(t *table.Descriptor) []int {
-	keys := lists.Filter(t.Indexes, func(x table.Index) bool { return x.Unique })
+	keys := lists.Filter(t.Indexes, func(x table.Index) bool { return x.IsKey() })
 	if keys == nil {
 		return nil
 	}
@@ -67,7 +67,7 @@ func bestKey(t *table.Descriptor) []int {
 // keyColumns returns the table's columns that are in a key, once each.
 func keyColumns(x table.Index) (columns []int) {
 	for _, k := range x.Key {
-		if !slices.Contains(columns, k.Column) {
+		if k.Formula == nil && !slices.Contains(columns, k.Column) {
 			columns = append(columns, k.Column)
 		}
 	}

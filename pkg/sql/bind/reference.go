@@ -173,6 +173,9 @@ func (s *scope) wholeRow(r *relation, offset int32) (*expr.Expr, error) {
 	if s.barsAggregates == inCheck {
 		return nil, unsupported(offset, "a whole-row reference in a CHECK")
 	}
+	if s.barsAggregates == inIndexKey || s.barsAggregates == inIndexPredicate {
+		return nil, unsupported(offset, "a whole-row reference in an index")
+	}
 	if err := s.spend(r.visible); err != nil {
 		return nil, err
 	}

@@ -245,7 +245,7 @@ func (r *relation) rename(alias *pg.Alias) error {
 
 // definitionBars are the constructs that are bound apart from any query.
 var definitionBars = []string{
-	inDefault, inCheck, inCopy, "index expressions", "index predicates", "transform expressions", "EXECUTE parameters",
+	inDefault, inCheck, inCopy, inIndexKey, inIndexPredicate, "transform expressions", "EXECUTE parameters",
 }
 
 // refuseSubquery reports a subquery that stands in a definition.

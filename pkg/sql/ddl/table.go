@@ -3,6 +3,7 @@ package ddl
 import (
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"drupe/pkg/access"
@@ -90,7 +91,10 @@ func (e Env) edit(o *catalog.Object, edit bind.Edit) (*bind.Edited, error) {
 	for i := range t.Indexes {
 		x := &t.Indexes[i]
 		if x.OID == 0 {
-			x.OID, x.Storage = e.Catalog.NewOID(), e.Catalog.NewStorage()
+			x.OID = e.Catalog.NewOID()
+		}
+		if x.Storage == 0 {
+			x.Storage = e.Catalog.NewStorage()
 		}
 		if x.Global != nil && x.Global.Rows == 0 {
 			x.Global = e.newGlobal()
@@ -115,7 +119,10 @@ func keyNames(t *table.Descriptor, x *table.Index) string {
 	}
 	names := make([]string, len(x.Key))
 	for i, k := range x.Key {
-		names[i] = t.Columns[k.Column].Name
+		names[i] = t.KeyLabel(k)
+		for n := 1; slices.Contains(names[:i], names[i]); n++ {
+			names[i] = t.KeyLabel(k) + strconv.Itoa(n)
+		}
 	}
 	return strings.Join(names, "_")
 }

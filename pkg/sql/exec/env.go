@@ -72,8 +72,20 @@ type Writer interface {
 	// Delete with moved says that the rows are going to be inserted anew.
 	Delete(ids []int64, moved bool, c table.Claim) (*table.Result, error)
 	Lock(ids []int64, mode lock.Mode, p lock.Policy) (*table.Result, error)
-	// Withdraw deletes the entries of a global index that have the keys of some others.
+	// Inserted returns the id of the row that Upsert last inserted.
+	Inserted() heap.RowID
+	GlobalWriter
+}
+
+// GlobalWriter is the part of a Writer that global indexes need. It goes by the
+// newest versions, whatever the snapshot.
+type GlobalWriter interface {
+	// Withdraw deletes the entries that have the keys of some others.
 	Withdraw(entries *vector.Batch) error
+	// Probe returns the entry, if any, that has the key of one of some others.
+	Probe(entries *vector.Batch, row int) (*table.Conflict, error)
+	// Seize locks the row of the table, if any, that one of rows conflicts with.
+	Seize(rows *vector.Batch, row int, arbiters []int) (*table.Conflict, error)
 }
 
 // Cluster runs fragments on the segments, in the statement's transaction and

@@ -237,6 +237,10 @@ func (r *run) compileWrite(node plan.Node) operator {
 		return newScatter(r, n)
 	case *plan.Followed:
 		return newFollowed(r, n)
+	case *plan.Arbitrate:
+		return newArbitrate(r, n)
+	case *plan.Probe:
+		return newProbe(r, n)
 	case *plan.Withdraw:
 		return newWithdraw(r, n)
 	case *plan.Relay:

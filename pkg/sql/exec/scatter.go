@@ -187,7 +187,7 @@ func (l *relay) giveReplies() error {
 		l.written += l.replies.Rows
 		return nil
 	}
-	numbers := l.repliedNumbers()
+	numbers := numbersOf(l.replies)
 	l.order = l.order.Range(0, len(numbers))
 	slices.SortFunc(l.order, func(a, b int32) int { return cmp.Compare(numbers[a], numbers[b]) })
 	if len(l.node.Extras) == 0 {
@@ -201,15 +201,13 @@ func (l *relay) giveReplies() error {
 	return l.hold(&given, nil)
 }
 
-func (l *relay) repliedNumbers() []int64 { return l.replies.Columns[len(l.replies.Columns)-1].Ints }
-
 // copyWritten sends the other segments only the rows that the first one wrote.
 // DO NOTHING locks no row, so what was in the way there may be gone by now.
 func (l *relay) copyWritten(copies []vector.Selection) error {
 	for i, sel := range copies {
 		if len(l.replies.Columns) > 0 {
 			sel = sel[:0]
-			for _, number := range l.repliedNumbers() {
+			for _, number := range numbersOf(l.replies) {
 				sel = append(sel, int32(number))
 			}
 		}

@@ -22,6 +22,19 @@ func newSequels(r *run, n *plan.Sequels, columns []types.Type) sequels {
 	return s
 }
 
+// open starts to keep rows, at the expense of their writer.
+func (s *sequels) open(o *outcome) (end func()) {
+	if o.held == nil {
+		o.account.Open(o.Memory)
+	}
+	s.rows.Open(&o.account)
+	return func() {
+		if s.rows.Close(); o.held == nil {
+			o.account.Close()
+		}
+	}
+}
+
 // follow takes the steps, and then forgets the rows.
 func (s *sequels) follow(r *run, e Ending) error {
 	if s.rows.Rows() == 0 {
@@ -64,12 +77,7 @@ func newFollowed(r *run, n *plan.Followed) *followed {
 }
 
 func (f *followed) writeAll() error {
-	if f.held == nil {
-		f.account.Open(f.Memory)
-		defer f.account.Close()
-	}
-	f.rows.Open(&f.account)
-	defer f.rows.Close()
+	defer f.open(&f.outcome)()
 	err := f.complete(f.write, NotLast, func(b *vector.Batch) error {
 		if err := f.rows.Append(b, nil); err != nil {
 			return err
@@ -80,13 +88,4 @@ func (f *followed) writeAll() error {
 		return err
 	}
 	return f.follow(f.run, Ending(f.node.Ends))
-}
-
-// withdraw deletes entries of a global index on this node.
-type withdraw struct{ writer }
-
-func newWithdraw(r *run, n *plan.Withdraw) *withdraw {
-	w := &withdraw{}
-	w.writer = newWriter(r, &n.Writes, func() error { return drain(w.input, w.Storage.Writer(n.Table).Withdraw) })
-	return w
 }

@@ -46,7 +46,7 @@ func (s *fakeStorage) Scan(t *table.Descriptor, columns []int, bounds []heap.Bou
 	return &fakeScanner{storage: s, rest: chunks, columns: columns, bounds: bounds}, nil
 }
 
-func (s *fakeStorage) Writer(t *table.Descriptor) Writer { return fakeWriter{s, t} }
+func (s *fakeStorage) Writer(t *table.Descriptor) Writer { return fakeWriter{fakeStorage: s, table: t} }
 
 func (s *fakeStorage) View(name string) (*vector.Batch, error) { return s.views[name], nil }
 
@@ -153,7 +153,8 @@ func (s *fakeScanner) Close() { s.storage.open-- }
 // fakeWriter never changes a chunk, so a scan that has begun sees none of its work.
 type fakeWriter struct {
 	*fakeStorage
-	table *table.Descriptor
+	table        *table.Descriptor
+	GlobalWriter // nil: a fake has no global index
 }
 
 func (w fakeWriter) Insert(rows *vector.Batch) error {
@@ -228,5 +229,4 @@ func (w fakeWriter) Update(ids []int64, rows *vector.Batch, c table.Claim) (*tab
 	return result, nil
 }
 
-// A fake has no global index.
-func (fakeWriter) Withdraw(*vector.Batch) error { panic("not a table of entries") }
+func (fakeWriter) Inserted() heap.RowID { return 0 }

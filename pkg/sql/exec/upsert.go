@@ -1,9 +1,11 @@
 package exec
 
 import (
-	"drupe/pkg/pgerror"
+	"slices"
+
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/plan"
+	"drupe/pkg/store"
 	"drupe/pkg/table"
 	"drupe/pkg/vector"
 )
@@ -21,6 +23,7 @@ type upsert struct {
 	updated  *vector.Batch
 	olds     *vector.Batch
 	id       [1]int64
+	home     store.ContentID // of the row in hand, once it is written
 }
 
 func newUpsert(r *run, n *plan.Upsert) *upsert {
@@ -46,22 +49,26 @@ func (u *upsert) upsertAll() error {
 	return u.storage.Flush()
 }
 
-func (u *upsert) upsertRow(b *vector.Batch, row int) error {
-	conflict, err := u.storage.Upsert(u.stored(b), row, u.node.Arbiters, u.change != nil)
+func (u *upsert) upsertRow(b *vector.Batch, row int) (err error) {
+	var conflict *table.Conflict
+	if u.node.Existing {
+		conflict, err = u.storage.Seize(b, row, u.node.Arbiters)
+	} else {
+		conflict, err = u.storage.Upsert(u.stored(b), row, u.node.Arbiters, u.change != nil)
+	}
 	if err != nil || conflict != nil && u.change == nil {
 		return err
 	}
-	u.sel[0] = int32(row)
+	u.sel[0], u.home = int32(row), u.Content
 	proposed := u.proposed.of(b, u.sel[:])
 	written := proposed
-	u.keepOlds(conflict)
-	if conflict != nil {
+	if u.keepOlds(conflict); conflict != nil {
 		if written, err = u.resolve(conflict, proposed); written == nil || err != nil {
 			return err
 		}
 	}
 	rows := u.located(written, proposed.Columns[len(proposed.Columns)-1]) // its number, if it is to be given
-	rows.Columns = append(rows.Columns, u.olds.Columns...)
+	u.segmentIDs.Ints[0], rows.Columns = int64(u.home), append(rows.Columns, u.olds.Columns...)
 	return u.give(rows, nil)
 }
 
@@ -69,8 +76,12 @@ func (u *upsert) keepOlds(conflict *table.Conflict) {
 	u.olds.Reset()
 	for i, position := range u.node.Olds {
 		switch old := u.olds.Columns[i]; {
+		case conflict == nil && position > u.width && !u.node.Existing:
+			old.AppendInt(int64(u.storage.Inserted()))
 		case conflict == nil:
 			old.AppendNull()
+		case position > u.width:
+			old.AppendInt(int64(conflict.Row))
 		case position == u.width:
 			old.AppendInt(int64(u.Content))
 		default:
@@ -91,15 +102,19 @@ func (u *upsert) resolve(conflict *table.Conflict, proposed *vector.Batch) (*vec
 	if err != nil {
 		return nil, err
 	}
-	if _, leaving := u.change.split(u.Env, updated); len(leaving) > 0 {
-		return nil, pgerror.Unsupported("ON CONFLICT DO UPDATE that moves a row to another segment")
-	}
 	// The new version may borrow from the old one, which the next call of the
 	// storage may overwrite.
 	u.updated.Reset()
 	u.updated.AppendRows(updated, nil)
 	u.id[0] = int64(conflict.Row)
-	_, err = u.storage.Update(u.id[:], u.updated, table.Locked)
+	if u.change.router != nil {
+		u.home = store.ContentID(slices.IndexFunc(u.change.router.Route(u.updated), func(rows vector.Selection) bool { return len(rows) > 0 }))
+	}
+	if u.home == u.Content {
+		_, err = u.storage.Update(u.id[:], u.updated, table.Locked)
+	} else {
+		_, err = u.storage.Delete(u.id[:], true, table.Locked)
+	}
 	return u.updated, err
 }
 

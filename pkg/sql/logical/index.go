@@ -5,11 +5,40 @@ import (
 	"drupe/pkg/table"
 )
 
-// Entry returns the entry that a row has in a table's i-th index, which is global,
+// KeyPart returns a part of an index's key, over positions in the table.
+func KeyPart(t *table.Descriptor, k table.IndexColumn) *expr.Expr {
+	if k.Formula != nil {
+		return expr.Load(k.Formula.Code)
+	}
+	return expr.NewColumn(k.Column, t.Columns[k.Column].Type)
+}
+
+// Serves reports whether an index has all rows that meet a condition, which may be
+// nil, on positions in the table.
+func Serves(x *table.Index, condition *expr.Expr) bool {
+	return x.Where == nil || expr.Implies(condition, expr.Load(x.Where.Code))
+}
+
+// Entry returns the entry that a row has in a table's i-th index, which is unique,
 // if it meets some conditions. The row's columns end in gp_segment_id.
 func Entry(t *table.Descriptor, i int, row []Column) (conditions, entry []*expr.Expr) {
-	for _, k := range t.Indexes[i].Key {
-		value := row[k.Column].Expr()
+	ofRow := func(e *expr.Expr) *expr.Expr {
+		return expr.Rewrite(e, func(node *expr.Expr) *expr.Expr {
+			if node.Op != expr.Column {
+				return nil
+			}
+			return row[node.Index].Expr()
+		})
+	}
+	x := &t.Indexes[i]
+	if x.Where != nil {
+		conditions = append(conditions, ofRow(expr.Load(x.Where.Code)))
+	}
+	for _, k := range x.Key {
+		value := ofRow(KeyPart(t, k))
+		if x.Where != nil && k.Formula != nil { // which may fail for the rows that are left out
+			value = expr.Choice(conditions[0], value, nil)
+		}
 		conditions, entry = append(conditions, expr.IsNotNull.Of(value)), append(entry, value)
 	}
 	return conditions, append(entry, row[len(t.Columns)].Expr())

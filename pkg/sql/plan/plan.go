@@ -15,6 +15,8 @@ type Plan struct {
 	// Rows has the number of rows that the planner expects of some nodes, on all
 	// segments together. It is empty if there was no choice to make.
 	Rows map[Node]float64
+	// WantsLiterals is set if the values of the parameters might have let it use an index.
+	WantsLiterals bool
 }
 
 // Node is a step of a plan. A Column expression in one is a position in the row

@@ -32,6 +32,3 @@ func (n *Followed) Types() []types.Type { return n.Input.Types()[:n.Width] }
 
 // Inputs implements Node.
 func (n *Followed) Inputs() []Node { return append([]Node{n.Input}, n.nodes()...) }
-
-// Withdraw deletes the entries of a global index that have the keys of its input's.
-type Withdraw struct{ Writes }

@@ -19,7 +19,7 @@ type Writes struct {
 	// Extras are columns of other relations, which travel with a row.
 	Extras []types.Type
 	// Olds are columns of the version that an update replaces, as positions. They
-	// are NULL for a row that an Upsert inserts.
+	// are NULL for a row that an Upsert inserts, except for its id.
 	Olds []int
 	// Tally asks for rows even if they have no columns, so that the QD can count.
 	Tally bool
@@ -64,12 +64,16 @@ type Change struct {
 }
 
 // Upsert is an Insert that looks for conflicts first. Its expressions refer to the
-// row that has the key, its gp_segment_id, and then the new row.
+// row that has the key, its gp_segment_id, and then the new row. A new version that
+// belongs on another segment is given with that one's id, for a sequel to insert.
 type Upsert struct {
 	Writes
 	Arbiters []int
 	Where    *expr.Expr // may be nil
 	Change   *Change    // nil to do nothing
+	// Existing is set if the arbiters are global, and their entries say that this segment
+	// has a conflict for each row. One that finds none is given, with NULL for its id.
+	Existing bool
 }
 
 // Modify updates or deletes rows on the node where it runs. Its input gives

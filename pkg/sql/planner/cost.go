@@ -144,6 +144,9 @@ func (g *graph) joinIndex(l *leaf, equal []logical.Equality, side func(logical.E
 		index := &plan.JoinIndex{Index: i}
 		values := 1.0
 		for _, c := range x.Key {
+			if x.Where != nil || c.Formula != nil {
+				break
+			}
 			column := s.Columns[c.Column]
 			k := slices.IndexFunc(equal, func(eq logical.Equality) bool { return isColumn(side(eq), int(column.Var)) })
 			if k < 0 {

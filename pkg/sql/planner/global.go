@@ -17,7 +17,7 @@ import (
 // entries go before any new one comes, so one statement can swap two keys.
 func (b *builder) keepEntries(w *writing, i int) {
 	t := w.table
-	uses := append(t.ColumnsUnder(t.Indexes[i]), len(t.Columns))
+	uses := append(t.ColumnsUnder(&t.Indexes[i]), len(t.Columns))
 	if !w.alters(uses...) {
 		return
 	}
@@ -35,7 +35,9 @@ func (b *builder) keepEntries(w *writing, i int) {
 			return b.scatterTo(plan.Writes{Unary: rows.input(), Table: entries}, each)
 		}})
 	}
-	add("Old keys of a global index", w.before, func(w plan.Writes) plan.Node { return &plan.Withdraw{Writes: w} })
+	if w.replaces(uses...) {
+		add("Old keys of a global index", w.before, func(w plan.Writes) plan.Node { return &plan.Withdraw{Writes: w} })
+	}
 	add("New keys of a global index", w.after, inserting)
 }
 
@@ -43,11 +45,11 @@ func (b *builder) keepEntries(w *writing, i int) {
 // table's positions leave few values to its key.
 func (b *builder) globalPin(t *table.Descriptor, conditions []*expr.Expr) (best *plan.Pin) {
 	for i, x := range t.Indexes {
-		if x.Global == nil {
+		if x.Global == nil || !logical.Serves(&x, expr.Conjunction(conditions...)) {
 			continue
 		}
-		key := lists.Map(x.Key, func(k table.IndexColumn) int { return k.Column })
-		pin := pinBy(conditions, key)
+		v := viewOf(t, i, conditions)
+		pin := pinBy(v.conditions, v.key)
 		// More keys than segments are likely to be on all of them.
 		if pin == nil || choices(pin) >= b.segments || best != nil && choices(best.Entries.Pin) <= choices(pin) {
 			continue

@@ -17,35 +17,85 @@ import (
 // Lists of values for several columns multiply, up to this many keys.
 const maxLookupKeys = 4096
 
+// indexView is a table's conditions as one of its indexes sees them: where they have
+// one of its formulas, they have a column that follows the table's own.
+type indexView struct {
+	*table.Index
+	key        []int // a column for each part
+	conditions []*expr.Expr
+}
+
+func viewOf(t *table.Descriptor, i int, conditions []*expr.Expr) indexView {
+	v := indexView{&t.Indexes[i], make([]int, len(t.Indexes[i].Key)), conditions}
+	for j, k := range v.Key {
+		if v.key[j] = k.Column; k.Formula == nil {
+			continue
+		}
+		v.key[j] = len(t.Columns) + 2 + j
+		formula := logical.KeyPart(t, k)
+		v.conditions = lists.Map(v.conditions, func(e *expr.Expr) *expr.Expr {
+			return expr.Rewrite(e, func(node *expr.Expr) *expr.Expr {
+				if !expr.Alike(node, formula) {
+					return nil
+				}
+				return expr.NewColumn(v.key[j], node.Type)
+			})
+		})
+	}
+	return v
+}
+
 // lookup returns the one that a scan should go by, or nil.
 func (b *builder) lookup(s *logical.Scan, conditions []*expr.Expr) *plan.Lookup {
+	b.wantsLiterals = b.wantsLiterals || hidesMatch(s.Table, conditions)
 	if l := b.lookups[s]; l != nil {
 		return l
 	}
 	return bestLookup(s.Table, conditions, nil)
 }
 
-// lookedUp returns the conditions that are on the columns that a lookup goes by.
-func lookedUp(s *logical.Scan, l *plan.Lookup, conditions []*expr.Expr) []*expr.Expr {
-	var key logical.Set
-	for i, c := range s.Table.Indexes[l.Index].Key {
-		if i < len(l.Equal) || i == len(l.Equal) && (l.Min != nil || l.Max != nil) {
-			key.Add(s.Columns[c.Column].Var)
+// hidesMatch reports whether a parameter may stand where an index has a constant.
+func hidesMatch(t *table.Descriptor, conditions []*expr.Expr) bool {
+	for _, x := range t.Indexes {
+		for _, f := range x.Formulas() {
+			e := expr.Load(f.Code)
+			if expr.Contains(e, func(node *expr.Expr) bool { return node.Op == expr.Const }) &&
+				slices.ContainsFunc(lists.Filter(conditions, expr.HasParam), logical.VarsIn(e).UsedBy) {
+				return true
+			}
 		}
 	}
-	return lists.Filter(conditions, func(e *expr.Expr) bool { return key.UsedBy(e) && logical.VarsIn(e).Within(key) })
+	return false
+}
+
+// lookedUp returns the places of the conditions that are on what a lookup goes by.
+func lookedUp(t *table.Descriptor, l *plan.Lookup, conditions []*expr.Expr) []int {
+	var key logical.Set
+	v := viewOf(t, l.Index, conditions)
+	for i, column := range v.key {
+		if i < len(l.Equal) || i == len(l.Equal) && (l.Min != nil || l.Max != nil) {
+			key.Add(logical.Var(column))
+		}
+	}
+	return lists.Filter(lists.UpTo(len(conditions)), func(i int) bool {
+		return key.UsedBy(v.conditions[i]) && logical.VarsIn(v.conditions[i]).Within(key)
+	})
 }
 
 // bestLookup returns the most promising lookup, or nil if no index helps. The
 // order of an index, by which the conditions' rows may be given, breaks ties.
-func bestLookup(t *table.Descriptor, conditions []*expr.Expr, order func(table.Index) table.Order) (best *plan.Lookup) {
-	var bestRank [4]int
+func bestLookup(t *table.Descriptor, conditions []*expr.Expr, order func(indexView) table.Order) (best *plan.Lookup) {
+	var bestRank [5]int
 	for i, x := range t.Indexes {
-		l := lookupIn(x, conditions)
-		if l.Index = i; order != nil {
-			l.Order = order(x)
+		if !logical.Serves(&x, expr.Conjunction(conditions...)) {
+			continue
 		}
-		rank := [4]int{score(findsOneRow(l, x)), len(l.Equal), score(l.Min != nil || l.Max != nil), score(l.Order != table.Unordered)}
+		v := viewOf(t, i, conditions)
+		l := lookupIn(v)
+		if l.Index = i; order != nil {
+			l.Order = order(v)
+		}
+		rank := [5]int{score(findsOneRow(l, x)), len(l.Equal), score(l.Min != nil || l.Max != nil), score(l.Order != table.Unordered), score(x.Where != nil)}
 		if slices.Compare(rank[:], bestRank[:]) > 0 {
 			best, bestRank = l, rank
 		}
@@ -65,19 +115,19 @@ func findsOneRow(l *plan.Lookup, x table.Index) bool {
 	return x.Unique && len(l.Equal) == len(x.Key) && lists.All(l.Equal, func(values []*expr.Expr) bool { return len(values) > 0 })
 }
 
-func lookupIn(x table.Index, conditions []*expr.Expr) *plan.Lookup {
+func lookupIn(v indexView) *plan.Lookup {
 	l, keys := &plan.Lookup{}, 1
-	for i, c := range x.Key {
-		values, ok := equalValues(conditions, c.Column)
+	for i, column := range v.key {
+		values, ok := equalValues(v.conditions, column)
 		if keys *= max(1, countOf(values)); ok && (i == 0 || keys <= maxLookupKeys) {
 			l.Equal = append(l.Equal, values)
 			continue
 		}
-		for _, bound := range boundsOf(conditions, c.Column+1) {
-			if bound.Column == c.Column && l.Min == nil {
+		for _, bound := range boundsOf(v.conditions, column+1) {
+			if bound.Column == column && l.Min == nil {
 				l.Min = bound.Min
 			}
-			if bound.Column == c.Column && l.Max == nil {
+			if bound.Column == column && l.Max == nil {
 				l.Max = bound.Max
 			}
 		}
@@ -125,17 +175,17 @@ func (b *builder) orderScan(rel logical.Relation, order []logical.SortKey, noNul
 		return false
 	}
 	conditions = layout(s.Columns).restateAll(conditions)
-	constant := func(column int) bool {
+	constant := func(conditions []*expr.Expr, column int) bool {
 		values, ok := equalValues(conditions, column)
 		return ok && countOf(values) <= 1
 	}
-	keys := slices.DeleteFunc(layout(s.Columns).sortKeys(order), func(key plan.SortKey) bool { return constant(key.Column) })
+	keys := slices.DeleteFunc(layout(s.Columns).sortKeys(order), func(key plan.SortKey) bool { return constant(conditions, key.Column) })
 	if len(keys) == 0 {
 		return true
 	}
-	l := bestLookup(s.Table, conditions, func(x table.Index) table.Order {
-		columns := lists.Filter(x.Key, func(c table.IndexColumn) bool { return !constant(c.Column) })
-		return direction(s.Table, columns, keys, noNulls)
+	l := bestLookup(s.Table, conditions, func(v indexView) table.Order {
+		varying := lists.Filter(lists.UpTo(len(v.key)), func(i int) bool { return !constant(v.conditions, v.key[i]) })
+		return direction(s.Table, lists.Pick(v.Key, varying), keys, noNulls)
 	})
 	if l == nil || l.Order == table.Unordered {
 		return false
@@ -152,7 +202,7 @@ func direction(t *table.Descriptor, columns []table.IndexColumn, keys []plan.Sor
 	backward := columns[0].Descending != keys[0].Descending
 	for i, key := range keys {
 		c := columns[i]
-		anyNulls := noNulls || t.Columns[c.Column].NotNull
+		anyNulls := noNulls || t.KeyColumn(c).NotNull
 		if c.Column != key.Column || (c.Descending != key.Descending) != backward || !anyNulls && (c.NullsFirst != key.NullsFirst) != backward {
 			return table.Unordered
 		}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"drupe/pkg/lists"
-	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/logical"
 	"drupe/pkg/sql/plan"
@@ -15,12 +14,11 @@ import (
 func (b *builder) insert(n *logical.Insert, need logical.Set) relation {
 	rows := b.step(n.Input, logical.VarsIn(n.Row...))
 	w := newWriting(n.Table, nil, n.Columns, nil)
-	if n.OnConflict != nil && n.OnConflict.Set != nil {
-		w.before = b.vars.Row(n.Table)
+	if n.OnConflict != nil {
+		b.onConflict(n, w)
 	}
 	b.addSequels(w)
-	olds, _ := w.olds()
-	written := b.insertRows(n, rows, plan.Writes{Returns: b.returns(n, n.Columns, w.needs(n.Columns, need)), Olds: olds}, w.before, nil)
+	written := b.insertRows(n, rows, w, b.returns(n, n.Columns, w.needs(n.Columns, need)), nil)
 	return b.followed(written, w, n == b.root && need.IsEmpty())
 }
 
@@ -35,10 +33,10 @@ func (b *builder) returns(write logical.Relation, row []logical.Column, need log
 	return append(lists.Filter(lists.UpTo(last), func(i int) bool { return need.Holds(row[i]) }), last)
 }
 
-// insertRows stores what an INSERT makes of some rows. It gives the Returns of w, some
-// extras, which the rows have, and the columns of before that are its Olds.
-func (b *builder) insertRows(n *logical.Insert, rows relation, w plan.Writes, before, extras []logical.Column) relation {
-	t, width, own := n.Table, len(n.Table.Columns), w.Returns
+// insertRows stores what an INSERT makes of some rows. It gives some of its own columns,
+// some extras, which the rows have, and its olds.
+func (b *builder) insertRows(n *logical.Insert, rows relation, writing *writing, own []int, extras []logical.Column) relation {
+	t, width := n.Table, len(n.Table.Columns)
 	columns, exprs := n.Columns[:width], slices.Clone(n.Row)
 	if extras != nil {
 		address := []logical.Column{n.Columns[width], b.vars.New(types.Int8.Type())}
@@ -55,15 +53,17 @@ func (b *builder) insertRows(n *logical.Insert, rows relation, w plan.Writes, be
 	if len(n.Checks) > 0 || slices.ContainsFunc(t.Columns, func(c table.Column) bool { return c.NotNull }) {
 		rows.node = &plan.Check{Unary: rows.input(), Table: t, Checks: n.Checks}
 	}
-	r := relation{columns: slices.Concat(lists.Pick(n.Columns, own), extras, lists.Pick(before, w.Olds))}
-	w.Unary, w.Table, w.Extras = rows.input(), t, typesOf(extras)
+	olds, oldColumns := writing.olds()
+	r := relation{columns: slices.Concat(lists.Pick(n.Columns, own), extras, oldColumns)}
+	w := plan.Writes{Unary: rows.input(), Table: t, Extras: typesOf(extras), Olds: olds}
 	switch w.Returns = withFollowing(own, w.FirstExtra(), len(r.columns)-len(own)); {
 	case b.segments == 0:
 		r.node = b.store(n, w)
+	case writing.arbitrated != nil:
+		r.node = b.arbitrate(n, w, writing, r.columns)
 	case relays:
-		input := &plan.Receive{Leaf: plan.Leaf{Columns: append(t.Types(), types.Int8.Type())}}
-		each := plan.Writes{Unary: plan.Unary{Input: input}, Table: t, Olds: w.Olds, Tally: true}
-		if len(own) > 0 || replicated && n.OnConflict != nil {
+		each := receiving(t, types.Int8.Type())
+		if each.Olds, each.Tally = olds, true; len(own) > 0 || replicated && n.OnConflict != nil {
 			each.Returns = append(withFollowing(own, each.FirstOld(), len(w.Olds)), width+1)
 		}
 		r.node = &plan.Relay{Writes: w, Fragment: plan.NewFragment(b.store(n, each)), Segments: b.segments}
@@ -107,28 +107,12 @@ func inserting(w plan.Writes) plan.Node { return &plan.Insert{Writes: w} }
 
 // scatterTo sends rows of a table to where they belong, for some node to take.
 func (b *builder) scatterTo(w plan.Writes, each func(plan.Writes) plan.Node) *plan.Scatter {
-	input := &plan.Receive{Leaf: plan.Leaf{Columns: w.Table.Types()}}
-	return &plan.Scatter{Writes: w, Fragment: plan.NewFragment(each(plan.Writes{Unary: plan.Unary{Input: input}, Table: w.Table})), Segments: b.segments}
+	return &plan.Scatter{Writes: w, Fragment: plan.NewFragment(each(receiving(w.Table))), Segments: b.segments}
 }
 
-// store returns the node that does an INSERT where its rows are to stay.
-func (b *builder) store(n *logical.Insert, w plan.Writes) plan.Node {
-	c := n.OnConflict
-	if c == nil {
-		return &plan.Insert{Writes: w}
-	}
-	if slices.ContainsFunc(c.Arbiters, func(i int) bool { return n.Table.Indexes[i].Global != nil }) {
-		b.refuse(pgerror.Unsupported("ON CONFLICT with a global index"))
-	}
-	u := &plan.Upsert{Writes: w, Arbiters: c.Arbiters}
-	if c.Set != nil {
-		row := layout(c.Columns)
-		u.Where, u.Change = row.restate(b.hoist(c.Where)), b.change(n.Table, row.restateAll(lists.Map(c.Set, b.hoist)), n.Checks)
-		if what := b.unportable(n.Table, append([]*expr.Expr{u.Where}, u.Change.Set...)...); what != "" {
-			b.refuse(pgerror.Unsupported("%s in ON CONFLICT DO UPDATE", what))
-		}
-	}
-	return u
+// receiving is for a node that is sent rows of a table, which may have more columns.
+func receiving(t *table.Descriptor, more ...types.Type) plan.Writes {
+	return plan.Writes{Unary: plan.Unary{Input: &plan.Receive{Leaf: plan.Leaf{Columns: append(t.Types(), more...)}}}, Table: t}
 }
 
 // change takes expressions of a row that begins with the table's columns.

@@ -46,7 +46,7 @@ func (b *builder) modifyRows(m *logical.Modify, c *claim, set []*expr.Expr, writ
 		n.Change, n.Moves, n.Returns, n.Olds = nil, true, lists.UpTo(len(row)), nil
 		insert := &logical.Insert{Table: t, Row: set, Checks: m.Checks, Columns: m.Columns}
 		deleted := relation{node: b.write(n, rows, t, false), columns: row}
-		written.node = b.insertRows(insert, deleted, plan.Writes{Returns: own}, nil, slices.Concat(extras, lists.Pick(row, olds))).node
+		written.node = b.insertRows(insert, deleted, newWriting(t, nil, m.Columns, nil), own, slices.Concat(extras, lists.Pick(row, olds))).node
 	case n.Change != nil && n.Change.Segments > 0:
 		n.Returns = lists.UpTo(len(row) + len(olds))
 		w.Input = b.write(n, rows, t, false)

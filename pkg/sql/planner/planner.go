@@ -55,7 +55,7 @@ func Build(q *logical.Query, c Context) (_ *plan.Plan, err error) {
 	if err := cmp.Or(b.err, b.estimator.Err()); err != nil {
 		return nil, err
 	}
-	return &plan.Plan{Root: root, Rows: b.rows}, nil
+	return &plan.Plan{Root: root, Rows: b.rows, WantsLiterals: b.wantsLiterals}, nil
 }
 
 // builder plans one statement.
@@ -71,6 +71,8 @@ type builder struct {
 	spools  map[*logical.CTE]*plan.Spool
 	rows    map[plan.Node]float64
 	err     error
+
+	wantsLiterals bool
 }
 
 // refuse makes the whole plan fail, though its building goes on.

@@ -22,10 +22,14 @@ type writing struct {
 	// no before, and a DELETE no after. With ON CONFLICT DO UPDATE, before is all NULL
 	// for a row that is inserted.
 	before, after []logical.Column
-	// altered has the positions in which the two may differ. It is nil if some rows
-	// have only one.
+	// altered has the positions in which the two may differ. It is nil without both.
 	altered []int
+	inserts bool // though it has both
 	sequels []sequel
+
+	// arbitrated are the global indexes that an Arbitrate keeps, with its prompt sequels.
+	arbitrated []int
+	prompt     []sequel
 }
 
 // sequel is a step that follows a write.
@@ -50,20 +54,23 @@ func newWriting(t *table.Descriptor, before, after []logical.Column, set []*expr
 // addSequels finds all that must follow a write.
 func (b *builder) addSequels(w *writing) {
 	for i, x := range w.table.Indexes {
-		if x.Global != nil {
+		if x.Global != nil && !slices.Contains(w.arbitrated, i) {
 			b.keepEntries(w, i)
 		}
 	}
 }
 
 // alters reports whether the write may give or take a value in one of some columns.
-func (w *writing) alters(positions ...int) bool {
+func (w *writing) alters(positions ...int) bool { return w.inserts || w.replaces(positions...) }
+
+// replaces is alters for the rows that were there before.
+func (w *writing) replaces(positions ...int) bool {
 	return w.altered == nil || slices.ContainsFunc(positions, func(p int) bool { return slices.Contains(w.altered, p) })
 }
 
 // used returns the positions that the sequels need, in order.
 func (w *writing) used() (positions []int) {
-	for _, s := range w.sequels {
+	for _, s := range slices.Concat(w.prompt, w.sequels) {
 		positions = append(positions, s.uses...)
 	}
 	slices.Sort(positions)
@@ -81,7 +88,7 @@ func (w *writing) olds() ([]int, []logical.Column) {
 
 // needs adds what the sequels use of the columns that the write itself has.
 func (w *writing) needs(own []logical.Column, need logical.Set) logical.Set {
-	if w.sequels == nil {
+	if w.used() == nil {
 		return need
 	}
 	return need.With(logical.SetOf(lists.Pick(own, w.used())...))
@@ -96,8 +103,11 @@ func (b *builder) changedIn(written relation, w *writing, positions []int, versi
 	image := func(version []logical.Column) *expr.Expr {
 		return expr.Image(logical.Exprs(lists.Pick(version, positions))...)
 	}
-	exists := expr.IsNotNull.Of(version[len(version)-1].Expr())
-	return b.filter(written, []*expr.Expr{exists, expr.Negation(expr.Equals.Of(image(w.before), image(w.after)))})
+	differs := expr.Negation(expr.Equals.Of(image(w.before), image(w.after)))
+	if segment := len(w.table.Columns); w.inserts && version[segment] == w.before[segment] {
+		differs = expr.Conjunction(expr.IsNotNull.Of(version[segment].Expr()), differs)
+	}
+	return b.filter(written, []*expr.Expr{differs})
 }
 
 // followed adds a write's sequels to it. With ends, nothing else follows it.

@@ -25,7 +25,7 @@ func (b *builder) scan(s *logical.Scan, conditions []*expr.Expr, need logical.Se
 		n.Bounds[i].Column = slices.Index(n.Columns, n.Bounds[i].Column)
 	}
 	if n.Lookup != nil {
-		n.Lookup.Conditions = read.restateAll(lookedUp(s, n.Lookup, conditions))
+		n.Lookup.Conditions = read.restateAll(lists.Pick(conditions, lookedUp(t, n.Lookup, own)))
 	}
 	r := relation{node: n, columns: given}
 	if b.segments > 0 {

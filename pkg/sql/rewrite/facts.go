@@ -34,7 +34,7 @@ func hasOneRowAtMost(rel logical.Relation) bool {
 	case *logical.Scan:
 		pinned := pinnedColumns(conditions, logical.SetOf(rel.Columns...))
 		return slices.ContainsFunc(rel.Table.Indexes, func(x table.Index) bool {
-			return x.Unique && lists.All(x.Key, func(c table.IndexColumn) bool { return pinned.Holds(rel.Columns[c.Column]) })
+			return x.IsKey() && lists.All(x.Key, func(c table.IndexColumn) bool { return pinned.Holds(rel.Columns[c.Column]) })
 		})
 	default:
 		return false

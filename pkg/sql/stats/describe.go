@@ -45,7 +45,7 @@ func guess(d *table.Descriptor) *Table {
 // applyKeys corrects the columns that an index keeps unique.
 func (t *Table) applyKeys(d *table.Descriptor) {
 	for _, x := range d.Indexes {
-		if x.Unique && len(x.Key) == 1 {
+		if x.IsKey() && len(x.Key) == 1 {
 			c := &t.Columns[x.Key[0].Column]
 			c.Distinct = max(1, t.Rows*(1-c.NullShare))
 		}
