@@ -50,12 +50,13 @@ func (b *builder) onConflict(n *logical.Insert, w *writing) {
 	}
 	w.before = b.vars.Row(t)
 	width, set := len(t.Columns), layout(n.OnConflict.Columns).restateAll(n.OnConflict.Set)
-	for _, k := range t.Indexes[n.OnConflict.Arbiters[0]].Key {
-		if k.Formula == nil && isColumn(set[k.Column], width+1+k.Column) { // SET k = excluded.k leaves k equal
-			set[k.Column] = expr.NewColumn(k.Column, t.Columns[k.Column].Type)
-		}
-	}
 	update := newWriting(t, w.before, w.after, set)
+	// SET k = excluded.k moves no row if k is what the two agree in.
+	if lists.All(t.Policy.Key, func(k int) bool {
+		return isColumn(set[k], k) || w.arbitrated == nil && isColumn(set[k], width+1+k)
+	}) {
+		update.altered = slices.DeleteFunc(update.altered, func(position int) bool { return position == width })
+	}
 	w.altered, w.inserts = update.altered, true
 	if b.segments > 1 && update.alters(width) {
 		update.sequels = append(update.sequels, sequel{"Rows that move", lists.UpTo(width + 1), func(written relation) plan.Node {
