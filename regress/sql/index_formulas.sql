@@ -61,7 +61,7 @@ CREATE TABLE twin (x int, LIKE u INCLUDING ALL);
 INSERT INTO twin (id, mail) VALUES (1, 'a'), (2, 'A');
 ALTER TABLE u DROP gone;
 INSERT INTO u (id, mail) VALUES (206, 'u30');
-CREATE UNIQUE INDEX ON u (upper(mail));
+CREATE UNIQUE INDEX ON u (upper(mail)) WHERE id > 20 AND id NOT BETWEEN 200 AND 204;
 
 CREATE INDEX ON u ((random()));
 CREATE INDEX ON u (id) WHERE now() > '2000-01-01';

@@ -33,7 +33,8 @@ INSERT INTO r VALUES (5, 'b'), (6, 'a') ON CONFLICT (s) DO UPDATE SET k = exclud
 -- From here on PostgreSQL has nothing to compare.
 SELECT * FROM r WHERE gp_segment_id = 2 ORDER BY k;
 INSERT INTO r VALUES (5, 'b') ON CONFLICT (k) DO UPDATE SET s = random();
-INSERT INTO t VALUES (1) ON CONFLICT (k) DO UPDATE SET k = -1;
+INSERT INTO t VALUES (5), (2) ON CONFLICT (k) DO UPDATE SET k = -t.k RETURNING gp_segment_id, *;
+SELECT * FROM t WHERE k IN (-5, -2, 2, 5) ORDER BY k;
 \c :seg1
 SET allow_segment_dml = on;
 INSERT INTO t VALUES (1) ON CONFLICT (k) DO UPDATE SET n = 9 RETURNING *;
