@@ -15,12 +15,16 @@ import (
 // all columns.
 type Editor struct {
 	Reader
-	value []byte
+	value   []byte
+	pending []replacement
+	old     *vector.Batch
 }
 
 // NewEditor returns an editor of a table's rows.
 func (h *Heap) NewEditor(t Table) *Editor {
-	return &Editor{Reader: Reader{heap: h, write: true, page: page{table: t}}}
+	e := &Editor{Reader: Reader{heap: h, page: page{table: t}}}
+	e.editor = e
+	return e
 }
 
 // Batch returns the batch that Release will commit, for index entries that must
@@ -34,15 +38,24 @@ type Change struct {
 	// Row of Rows has the values, unless the version is Deleted.
 	Rows *vector.Batch
 	Row  int
-	// Rekeyed, if not nil, has the old version as its only row, because that has
-	// index entries which vacuum must remove.
-	Rekeyed *vector.Batch
+	// Rekeys says that the old version has index entries which vacuum must remove.
+	Rekeys bool
 }
 
 // Replace puts a change on top of old, the row's newest version that is not aborted.
+// The change's rows must last until Release.
 func (e *Editor) Replace(row RowID, old Version, c Change) {
+	if old.Has(inPage) {
+		e.pending = append(e.pending, replacement{row, old, c})
+	} else {
+		e.loosen(row, old, c)
+	}
+}
+
+// loosen writes a change as a loose row.
+func (e *Editor) loosen(row RowID, old Version, c Change) {
 	t, kind := e.page.table, OneRow
-	if c.Rekeyed != nil {
+	if c.Rekeys {
 		kind = Rekey
 	}
 	e.value = appendEntry(e.value[:0], t.Storage, kind)
@@ -51,7 +64,12 @@ func (e *Editor) Replace(row RowID, old Version, c Change) {
 		c.Flags |= replaces
 	} else if kind == Rekey {
 		// The page may have been repacked by the time that vacuum wants these values.
-		e.value = t.appendValues(Version{Stamp: old.Stamp}.appendTo(e.value), c.Rekeyed, 0)
+		if e.old == nil {
+			e.old = t.NewBatch()
+		}
+		e.old.Reset()
+		_ = e.Read(e.old, row, old) // damage gives NULLs, which only leave an entry stale
+		e.value = t.appendValues(Version{Stamp: old.Stamp}.appendTo(e.value), e.old, 0)
 	}
 	e.batch.Set(historyKey(c.Stamp, row), e.value)
 
@@ -86,6 +104,7 @@ func (e *Editor) DropPage(number PageNumber) (*vector.Batch, error) {
 	}
 	if rows.Rows = p.rows; p.damage == nil {
 		deletePage(e.batch, p.table.Storage, number)
+		e.dropPatches()
 	}
 	return rows, p.damage
 }
@@ -97,16 +116,17 @@ const maxRepackedBytes = 8 * maxPageBytes
 // ErrPageTooNew says that a page cannot be repacked before every snapshot sees it.
 var ErrPageTooNew = errors.New("the page is too new to repack")
 
-// Repack folds into its page each loose row of a page number that every
-// snapshot sees, and releases the latch.
-func (e *Editor) Repack(number PageNumber, seenByAll func(snapshot.Xid) bool) error {
+// Repack folds into a page its patches and each of its loose rows that every snapshot
+// sees, and releases the latch. Vacuum has done the chores of the xids below followed.
+func (e *Editor) Repack(number PageNumber, seenByAll func(snapshot.Xid) bool, followed snapshot.Xid) error {
 	e.Release()
 	e.Latch(number)
 	defer e.Release()
 	if err := e.load(); err != nil {
 		return err
 	}
-	if e.page.rows > 0 && !seenByAll(e.page.stamp.Xid) {
+	isNew := func(p patch) bool { return p.stamp.Xid >= followed }
+	if e.page.rows > 0 && !seenByAll(e.page.stamp.Xid) || slices.ContainsFunc(e.page.patches, isNew) {
 		return ErrPageTooNew
 	}
 	t, size := e.page.table, max(e.size, e.stringBytes())
@@ -115,6 +135,7 @@ func (e *Editor) Repack(number PageNumber, seenByAll func(snapshot.Xid) bool) er
 	}
 	c := chunk{page: e.page}
 	c.page.table.Columns = append(slices.Clip(t.Columns), Column{ID: RowIDColumn, Kind: types.Int8})
+	c.applyPatches(func(s snapshot.Stamp) bool { return seenByAll(s.Xid) })
 	var folded [][]byte
 	err := e.heap.store.Each(looseArea.ofPage(t.Storage, number), func(key, value []byte) error {
 		v, err := decodeVersion(value)
@@ -124,11 +145,14 @@ func (e *Editor) Repack(number PageNumber, seenByAll func(snapshot.Xid) bool) er
 		folded = append(folded, bytes.Clone(key))
 		return c.overlay(rowOfKey(key), v)
 	})
-	if err != nil || len(folded) == 0 {
+	if err != nil || len(folded)+len(e.page.patches) == 0 {
 		return err
 	}
 	c.finish()
-	e.writePage(&c)
+	if err := e.writePage(&c); err != nil {
+		return err
+	}
+	e.dropPatches()
 	for _, key := range folded {
 		e.batch.Delete(key)
 	}
@@ -147,21 +171,24 @@ func (e *Editor) stringBytes() (size int) {
 }
 
 // writePage stores a chunk whose last column is the row id.
-func (e *Editor) writePage(c *chunk) {
+func (e *Editor) writePage(c *chunk) error {
 	t := e.page.table
 	if c.rows() == 0 {
 		deletePage(e.batch, t.Storage, e.page.number)
-		return
+		return nil
 	}
 	rows := c.page.table.NewBatch()
 	for i, into := range rows.Columns {
 		c.read(i, nil, into)
 	}
-	rows.Rows = c.rows()
+	if rows.Rows = c.rows(); c.page.damage != nil {
+		return c.page.damage
+	}
 	gaps := rows.Columns[len(t.Columns)]
 	for position, id := range gaps.Ints {
 		gaps.Ints[position] = RowID(id).slot() - int64(position)
 	}
 	e.value = t.appendPage(e.value[:0], &vector.Encoder{Dictionaries: true}, snapshot.Stamp{Xid: snapshot.Frozen}, gaps, rows)
 	setPage(e.batch, t.Storage, e.page.number, e.value)
+	return nil
 }

@@ -4,7 +4,8 @@
 // writes make pages: many rows in one value, column by column, under one stamp.
 // Small writes cannot wait for a page to fill, and make loose rows, each under
 // its own key. A row's versions, from the newest, are its loose row, then those
-// in the history, then its slot in a page; any of the three may be missing.
+// in the history, then its slot in a page's patches, then that in the page; any of
+// these may be missing.
 //
 // The history has an entry for every write, in the order of xids, holding the
 // version that the write replaced. So it is also vacuum's list of work, and what
@@ -142,11 +143,6 @@ func (h *Heap) Storages() ([]StorageID, error) {
 	return ids, c.Err()
 }
 
-// EachLoose calls visit with the id of each loose row of a storage, in order.
-func (h *Heap) EachLoose(id StorageID, visit func(RowID) error) error {
-	return h.store.Each(looseArea.all(id), func(key, _ []byte) error { return visit(rowOfKey(key)) })
-}
-
 // An area is the part of a table's keys that one byte after its storage id starts.
 type area byte
 
@@ -155,6 +151,7 @@ const (
 	labelArea  area = 'd' // the row id of slot zero → the page's label
 	looseArea  area = 'l' // row id → the newest version
 	pageArea   area = 'p' // the row id of slot zero → page
+	patchArea  area = 'q' // the row id of slot zero → the page's patches
 )
 
 func (a area) prefix(id StorageID) []byte {

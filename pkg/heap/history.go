@@ -27,9 +27,11 @@ type WriteKind byte
 
 // The kinds.
 const (
-	OneRow    WriteKind = iota
-	Rekey               // of one row, whose old version has index entries that the new one lacks
-	WholePage           // Row is the page's first
+	OneRow        WriteKind = iota
+	Rekey                   // of one row, whose old version has index entries that the new one lacks
+	WholePage               // Row is the page's first
+	Patch                   // Row is the patch's first
+	RekeyingPatch           // a patch with a change that is a Rekey
 )
 
 // ErrNoHistory is the error for a replaced version that is not there. Vacuum

@@ -1,7 +1,10 @@
 package heap
 
 import (
+	"bytes"
+	"cmp"
 	"io"
+	"slices"
 	"sync"
 
 	"drupe/pkg/store"
@@ -13,14 +16,17 @@ import (
 type Reader struct {
 	heap  *Heap
 	latch *sync.RWMutex // nil if none is held
-	write bool
+	// editor is the one that the reader is part of, or nil.
+	editor *Editor
 
 	page   page
 	loaded bool
 	pinned io.Closer // the page's bytes
 	size   int
 
-	loose looseFinder
+	patches []byte // as stored
+	gets    int    // of loose rows, under the latch
+	loose   follower
 
 	sel    [1]int32
 	column vector.Vector
@@ -38,7 +44,7 @@ func (r *Reader) Latch(number PageNumber) {
 	}
 	r.Release()
 	r.latch, r.page.number = &r.heap.latches[number%latchStripes], number
-	if r.write {
+	if r.editor != nil {
 		r.latch.Lock()
 		r.batch = r.heap.store.NewBatch()
 	} else {
@@ -52,7 +58,8 @@ func (r *Reader) Release() {
 	if r.latch == nil {
 		return
 	}
-	if r.write {
+	if r.editor != nil {
+		r.editor.settle()
 		r.heap.store.Commit(r.batch, store.Unforced)
 		r.latch.Unlock()
 	} else {
@@ -62,30 +69,51 @@ func (r *Reader) Release() {
 		r.pinned.Close()
 	}
 	r.loose.close()
-	r.latch, r.loaded, r.pinned = nil, false, nil
+	r.latch, r.loaded, r.pinned, r.gets = nil, false, nil, 0
 }
 
 // Newest latches a row's page and returns its newest version, if it has any.
 func (r *Reader) Newest(row RowID) (v Version, found bool, err error) {
 	r.Latch(row.Page())
-	value, err := r.loose.find(r.heap.store, r.page.table.Storage, row)
+	value, err := r.findLoose(row)
 	if err != nil {
 		return v, false, err
 	}
 	if value == nil {
-		return r.fromPage(row)
+		return r.InPage(row)
 	}
 	v, err = decodeVersion(value)
 	return v, err == nil, err
+}
+
+// After this many rows of one page, a cursor finds the next ones faster than Get.
+const getsPerPage = 8
+
+// findLoose returns a copy of a row's loose version, or nil.
+func (r *Reader) findLoose(row RowID) ([]byte, error) {
+	id := r.page.table.Storage
+	if r.gets++; r.gets <= getsPerPage {
+		return r.heap.store.Get(looseArea.key(id, row))
+	}
+	if r.loose.cursor == nil {
+		cursor, err := r.heap.store.NewCursor(looseArea.ofPage(id, row.Page()))
+		if err != nil {
+			return nil, err
+		}
+		r.loose.cursor = cursor
+	}
+	value, err := r.loose.find(looseArea, id, row)
+	return bytes.Clone(value), err
 }
 
 // Older returns the version before v, if there is one.
 func (r *Reader) Older(row RowID, v Version) (older Version, found bool, err error) {
 	switch {
 	case v.Has(inPage):
-		return older, false, nil
+		older, found = r.page.newestUpTo(int(v.layer)-1, row)
+		return older, found, nil
 	case !v.Has(replaces):
-		return r.fromPage(row)
+		return r.InPage(row)
 	}
 	entry, err := r.heap.store.Get(historyKey(v.Stamp, row))
 	if err == nil {
@@ -94,13 +122,12 @@ func (r *Reader) Older(row RowID, v Version) (older Version, found bool, err err
 	return older, err == nil, err
 }
 
-func (r *Reader) fromPage(row RowID) (Version, bool, error) {
-	if err := r.load(); err != nil {
-		return Version{}, false, err
+// InPage returns the newest version of a latched row that is in its page or a patch.
+func (r *Reader) InPage(row RowID) (v Version, found bool, err error) {
+	if err = r.load(); err == nil {
+		v, found = r.page.newestUpTo(len(r.page.patches), row)
 	}
-	p := &r.page
-	i := p.find(row.slot())
-	return Version{Stamp: p.stamp, Flags: inPage, position: int32(i)}, i < p.rows && p.slot(i) == row.slot(), nil
+	return v, found, err
 }
 
 func (r *Reader) load() error {
@@ -109,24 +136,30 @@ func (r *Reader) load() error {
 	}
 	p := &r.page
 	value, pinned, err := r.heap.store.Pin(pageArea.key(p.table.Storage, p.number.row(0)))
-	p.rows, r.pinned, r.size = 0, pinned, len(value)
+	p.rows, p.patches, r.pinned, r.size = 0, p.patches[:0], pinned, len(value)
 	if value != nil {
-		err = p.decode(value)
+		if r.patches, err = r.heap.store.Get(patchKey(p.table.Storage, p.number)); err == nil {
+			err = cmp.Or(p.decode(value), p.decodePatches(r.patches))
+		}
 	}
 	r.loaded = err == nil
 	return err
 }
 
-// Read adds a copy of a version, which is no deletion, to rows.
-func (r *Reader) Read(rows *vector.Batch, row RowID, v Version) error {
+// Read adds a copy of a version, which is no deletion, to rows. If there are wanted
+// positions, it may leave out the other columns.
+func (r *Reader) Read(rows *vector.Batch, row RowID, v Version, wanted ...int) error {
 	if !v.Has(inPage) {
 		return r.page.table.readValues(rows, row, v.values)
 	}
+	layer, _ := r.page.layer(int(v.layer))
 	r.sel[0] = v.position
 	for i, into := range rows.Columns {
-		r.page.read(i, r.sel[:], &r.column)
-		into.AppendRows(&r.column, nil)
+		if wanted == nil || slices.Contains(wanted, i) {
+			layer.read(i, r.sel[:], &r.column)
+			into.AppendRows(&r.column, nil)
+		}
 	}
 	rows.Rows++
-	return r.page.damage
+	return layer.damage
 }

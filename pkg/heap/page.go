@@ -20,6 +20,7 @@ type page struct {
 	gaps   vector.Encoded
 	// columns has those of the table; one that the page lacks has no rows.
 	columns []vector.Encoded
+	patches []patch
 	// damage is what reading a column has found. It is for the caller to return.
 	damage error
 }

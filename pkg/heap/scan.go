@@ -18,6 +18,7 @@ type Scanner struct {
 	view                  *snapshot.View
 	bounds                []Bound
 	pages, loose, history *store.Cursor
+	patches               follower
 
 	chunk  chunk
 	onPage bool // the chunk holds what pages is on
@@ -84,7 +85,7 @@ func (s *Scanner) nextPage() (more bool, err error) {
 		s.pages.Next()
 	}
 	p := &s.chunk.page
-	p.rows, s.chunk.next = 0, 0
+	s.chunk.skipPage()
 	s.onPage = s.pages.Valid() && (!s.loose.Valid() || rowOfKey(s.pages.Key()) <= rowOfKey(s.loose.Key()))
 	if !s.onPage {
 		if s.loose.Valid() {
@@ -93,14 +94,30 @@ func (s *Scanner) nextPage() (more bool, err error) {
 		return s.loose.Valid() && p.number <= s.last, cmp.Or(s.pages.Err(), s.loose.Err())
 	}
 	p.number = rowOfKey(s.pages.Key()).Page()
+	return p.number <= s.last, s.readPage()
+}
+
+func (s *Scanner) readPage() error {
+	c, p := &s.chunk, &s.chunk.page
 	value, err := s.pages.Value()
-	if err == nil {
-		err = p.decode(value)
+	if err != nil {
+		return err
 	}
-	if err == nil && (!s.view.Sees(p.stamp) || p.outside(s.bounds)) {
-		p.rows = 0
+	if s.patches.cursor == nil {
+		cursor, err := s.pages.Fork(patchArea.all(p.table.Storage))
+		if err != nil {
+			return err
+		}
+		s.patches.cursor = cursor
 	}
-	return p.number <= s.last, err
+	patches, err := s.patches.find(patchArea, p.table.Storage, p.number.row(0))
+	if err = cmp.Or(err, p.decode(value), p.decodePatches(patches)); err != nil {
+		return err
+	}
+	if c.applyPatches(s.view.Sees); !s.view.Sees(p.stamp) || c.outside(s.bounds) {
+		c.skipPage()
+	}
+	return nil
 }
 
 func (s *Scanner) overlayLoose() error {
@@ -164,6 +181,7 @@ func (s *Scanner) Read(i int, sel vector.Selection, into *vector.Vector) { s.chu
 func (s *Scanner) Close() {
 	s.pages.Close()
 	s.loose.Close()
+	s.patches.close()
 	if s.history != nil {
 		s.history.Close()
 	}

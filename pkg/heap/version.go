@@ -15,9 +15,10 @@ import (
 type Version struct {
 	Stamp snapshot.Stamp
 	Flags Flags
-	// values is nil in a page, where position says which of its rows this is.
+	// values is nil in a page or a patch, where layer and position say which row this is.
 	values   []byte
 	position int32
+	layer    int8
 }
 
 // Flags describe a version. The bits are stored on disk.

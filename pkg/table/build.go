@@ -33,7 +33,7 @@ func (a *Access) BuildIndex(d *Descriptor, x int) error {
 	}
 	// Older snapshots will use the index too, for versions that have been replaced.
 	defer w.Release()
-	return a.Heap.EachLoose(d.Storage, func(row heap.RowID) error {
+	return a.Heap.EachChanged(d.Storage, func(row heap.RowID) error {
 		v, found, err := w.Newest(row)
 		if err != nil {
 			return err

@@ -279,6 +279,12 @@ func (w *world) change(tx *transaction) {
 	a, how := w.statement(tx), w.rand.IntN(4)
 	sees, ids := w.committed.with(tx.writes), w.ids(a)
 	old, free := w.pick(tx, w.size(), true), w.pick(tx, keys, false)
+	if w.rand.IntN(3) == 0 { // neighbours, enough for a patch
+		old = w.pick(tx, keys, true)
+		slices.SortFunc(old, func(a, b int64) int { return cmp.Compare(ids[a], ids[b]) })
+		old = old[w.rand.IntN(1+len(old)/2):]
+		old = old[:min(len(old), 70)]
+	}
 	var targets []int64
 	var changed []row
 	for i, key := range old[:min(len(old), len(free))] {

@@ -114,7 +114,10 @@ func (w *Writer) enterImplied(row heap.RowID, object lock.Object, v heap.Version
 	}
 	var locks []implied
 	for found = true; found && w.Xacts.Status(v.Stamp.Xid) != clog.Committed; v, found, err = w.Older(row, v) {
-		locks = append(locks, implied{v.Stamp.Xid, impliedMode(v)})
+		// An aborted patch may lie beneath. If the top version has just aborted, that shows below.
+		if locks == nil || w.Xacts.Status(v.Stamp.Xid) != clog.Aborted {
+			locks = append(locks, implied{v.Stamp.Xid, impliedMode(v)})
+		}
 	}
 	for _, l := range slices.Compact(locks) {
 		if !w.Xacts.Impose(l.xid, lock.Lock{Object: object, Mode: l.mode}) {

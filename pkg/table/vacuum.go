@@ -101,7 +101,7 @@ func (v *Vacuum) Round(ctx context.Context, thorough []heap.StorageID) error {
 		if d.writes < repackWrites && (d.writes < coldRepackWrites || time.Since(d.last) < coldAfter) && !slices.Contains(thorough, d.storage) {
 			continue
 		}
-		err := v.edit(ctx, d.storage, func(e *editor) error { return e.Repack(number, e.seenByAll) })
+		err := v.edit(ctx, d.storage, func(e *editor) error { return e.Repack(number, e.seenByAll, v.done) })
 		if err == nil {
 			delete(v.dirty, number)
 		} else if !errors.Is(err, errBusy) && !errors.Is(err, heap.ErrPageTooNew) {
@@ -118,8 +118,8 @@ func (v *Vacuum) seed(ctx context.Context) error {
 	storages, err := v.tables.Heap.Storages()
 	for _, id := range storages {
 		if err == nil && v.find(id) != nil {
-			err = v.tables.Heap.EachLoose(id, func(row heap.RowID) error {
-				v.soil(id, row)
+			err = v.tables.Heap.EachChanged(id, func(row heap.RowID) error {
+				v.soil(id, row, 1)
 				return ctx.Err()
 			})
 		}
@@ -128,8 +128,8 @@ func (v *Vacuum) seed(ctx context.Context) error {
 	return err
 }
 
-func (v *Vacuum) soil(id heap.StorageID, row heap.RowID) {
-	v.dirty[row.Page()] = dirt{id, v.dirty[row.Page()].writes + 1, time.Now()}
+func (v *Vacuum) soil(id heap.StorageID, row heap.RowID, writes int) {
+	v.dirty[row.Page()] = dirt{id, v.dirty[row.Page()].writes + writes, time.Now()}
 }
 
 func (v *Vacuum) followHistory(ctx context.Context) error {
@@ -142,10 +142,13 @@ func (v *Vacuum) followHistory(ctx context.Context) error {
 	var chores []heap.Write
 	size, found := 0, false
 	err := t.Heap.EachWrite(from, to, func(w heap.Write) error {
-		if found = true; w.Kind != heap.WholePage {
-			v.soil(w.Storage, w.Row)
+		switch found = true; w.Kind {
+		case heap.OneRow, heap.Rekey:
+			v.soil(w.Storage, w.Row, 1)
+		case heap.Patch, heap.RekeyingPatch:
+			v.soil(w.Storage, w.Row, repackWrites)
 		}
-		if w.Kind == heap.Rekey || t.Xacts.Status(w.Xid) == clog.Aborted {
+		if w.Kind == heap.Rekey || w.Kind == heap.RekeyingPatch || w.Kind != heap.Patch && t.Xacts.Status(w.Xid) == clog.Aborted {
 			chores, size = append(chores, w), size+w.Size()
 		}
 		if size < choreBytes {
@@ -212,8 +215,8 @@ func (v *Vacuum) edit(ctx context.Context, id heap.StorageID, work func(*editor)
 func (e *editor) clean(chores []heap.Write) error {
 	for len(chores) > 0 {
 		row := chores[0].Row
-		if chores[0].Kind == heap.WholePage {
-			if err := e.dropPage(row); err != nil {
+		if w := chores[0]; w.Kind >= heap.WholePage {
+			if err := e.cleanPage(w); err != nil {
 				return err
 			}
 			chores = chores[1:]
@@ -233,6 +236,28 @@ func (e *editor) clean(chores []heap.Write) error {
 		chores = chores[n:]
 	}
 	return nil
+}
+
+// cleanPage does the chore of a page or a patch.
+func (e *editor) cleanPage(w heap.Write) error {
+	match := func(xid snapshot.Xid) bool { return xid == w.Xid || w.Kind == heap.WholePage }
+	err := e.EachPatched(w.Row.Page(), match, func(row heap.RowID) error {
+		stale := keySet{}
+		v, found, err := e.InPage(row)
+		for ; found; v, found, err = e.Older(row, v) {
+			if err := e.eachKey(row, v, func(k index.Key) { stale[string(k)] = true }); err != nil {
+				return err
+			}
+		}
+		if err == nil {
+			_, _, err = e.newest(row, stale)
+		}
+		return err
+	})
+	if err != nil || w.Kind != heap.WholePage {
+		return err
+	}
+	return e.dropPage(w.Row)
 }
 
 // dropPage removes a page that was aborted, with its rows' index entries.

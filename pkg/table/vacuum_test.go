@@ -64,7 +64,7 @@ func TestRepackingBoundsEqualValues(t *testing.T) {
 		w.clean(true)
 	}
 	loose := 0
-	w.ok(w.tables.Heap.EachLoose(fruit.Storage, func(heap.RowID) error { loose++; return nil }))
+	w.ok(w.tables.Heap.EachChanged(fruit.Storage, func(heap.RowID) error { loose++; return nil }))
 	if loose != total-fit {
 		t.Errorf("%d rows are loose, want %d", loose, total-fit)
 	}

@@ -18,6 +18,7 @@ type editor struct {
 	table   heap.Table
 	indexes []keyer
 	one     *vector.Batch // holds the version last read
+	indexed []int
 }
 
 func (t *Tables) newEditor(d *Descriptor) editor {
@@ -29,13 +30,17 @@ func (t *Tables) newEditor(d *Descriptor) editor {
 	return e
 }
 
-// read returns a version as the only row of a batch, good until the next.
+// read returns a version as the only row of a batch, good until the next. That may
+// have only the columns that the indexes depend on.
 func (e *editor) read(row heap.RowID, v heap.Version) (*vector.Batch, error) {
 	if e.one == nil {
 		e.one = e.table.NewBatch()
+		for i := range e.d.Indexes {
+			e.indexed = append(e.indexed, e.d.ColumnsUnder(&e.d.Indexes[i])...)
+		}
 	}
 	e.one.Reset()
-	return e.one, e.Read(e.one, row, v)
+	return e.one, e.Read(e.one, row, v, e.indexed...)
 }
 
 // keySet holds keys of any of a table's indexes.

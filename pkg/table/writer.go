@@ -3,6 +3,7 @@ package table
 import (
 	"bytes"
 
+	"drupe/pkg/clog"
 	"drupe/pkg/heap"
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
@@ -89,9 +90,6 @@ func (w *Writer) Update(ids []int64, rows *vector.Batch, c Claim) (*Result, erro
 		if exclusive && err == nil {
 			change.Flags |= heap.Exclusive
 			old, _, err = w.acquire(row, claim{mode: lock.ForUpdate, writing: true})
-			if err == nil {
-				change.Rekeyed, err = w.read(row, old)
-			}
 		}
 		if err == nil {
 			w.Replace(row, old, change)
@@ -116,7 +114,7 @@ func (w *Writer) rekey(row heap.RowID, old heap.Version, c *heap.Change) (unique
 	for x := range w.indexes {
 		if w.keyDiffers(x, values, c.Rows, c.Row) {
 			w.entries.add(w, x, c.Rows, c.Row, row)
-			c.Rekeyed, unique = values, unique || w.d.Indexes[x].IsKey()
+			c.Rekeys, unique = true, unique || w.d.Indexes[x].IsKey()
 		}
 	}
 	return unique, nil
@@ -137,15 +135,10 @@ func (w *Writer) keyDiffers(x int, old, rows *vector.Batch, row int) bool {
 // Delete removes rows. With moved, they are going to be inserted anew, and
 // whoever waits for one fails rather than miss it.
 func (w *Writer) Delete(ids []int64, moved bool, c Claim) (*Result, error) {
-	return w.each(ids, c, claim{mode: lock.ForUpdate, writing: true}, func(_ int, row heap.RowID, old heap.Version) (err error) {
-		change := heap.Change{Stamp: w.stamp(), Flags: heap.Deleted | heap.Exclusive}
+	return w.each(ids, c, claim{mode: lock.ForUpdate, writing: true}, func(_ int, row heap.RowID, old heap.Version) error {
+		change := heap.Change{Stamp: w.stamp(), Flags: heap.Deleted | heap.Exclusive, Rekeys: len(w.indexes) > 0}
 		if moved {
 			change.Flags |= heap.Moved
-		}
-		if len(w.indexes) > 0 {
-			if change.Rekeyed, err = w.read(row, old); err != nil {
-				return err
-			}
 		}
 		w.Replace(row, old, change)
 		return nil
@@ -201,7 +194,7 @@ func emptied(sel vector.Selection) vector.Selection {
 func (w *Writer) keptKey(row heap.RowID, v heap.Version, c claim) (bool, error) {
 	var err error
 	for found := c.mode == lock.ForKeyShare; found; v, found, err = w.Older(row, v) {
-		if seen := w.a.View.Sees(v.Stamp); seen || v.Has(heap.Exclusive) {
+		if seen := w.a.View.Sees(v.Stamp); seen || v.Has(heap.Exclusive) && w.Xacts.Status(v.Stamp.Xid) != clog.Aborted {
 			return seen, nil
 		}
 	}
