@@ -46,6 +46,8 @@ type Catalog struct {
 	drafts    map[*xact.Tx]*draft
 	// version grows with each change to the committed objects or to any draft.
 	version atomic.Uint64
+	latest  atomic.Pointer[Moment]
+	listing atomic.Pointer[Listing] // the last that was made of just the committed objects
 
 	claims    sync.Map // the OIDs of the temporary schemas that have a session
 	abandoned chan struct{}
@@ -57,6 +59,7 @@ func Open(s *store.Store, h *heap.Heap, xacts *xact.Manager) (*Catalog, error) {
 		onSegment: s.Identity().Content != store.Coordinator, heap: h, xacts: xacts,
 		drafts: map[*xact.Tx]*draft{}, abandoned: make(chan struct{}, 1),
 	}
+	c.latest.Store(&Moment{})
 	oid, storage := firstOID, firstStorage
 	if c.onSegment {
 		oid, storage = firstLocalOID, firstLocalStorage
@@ -118,6 +121,16 @@ func find[K comparable](c *Catalog, tx *xact.Tx, k K, by func(*directory) map[K]
 		}
 	}
 	return by(&c.committed)[k]
+}
+
+// Constrained returns the table that has a constraint with an OID, or nil.
+func (c *Catalog) Constrained(tx *xact.Tx, oid types.OID) *Object {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	if x := find(c, tx, oid, byOID); x.Object != nil && x.Kind == Index {
+		return find(c, tx, x.Whole(), byOID).Object
+	}
+	return find(c, tx, oid, byConstraint).Object
 }
 
 // ByStorage returns the committed table that has a storage, or nil. The

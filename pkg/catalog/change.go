@@ -93,6 +93,9 @@ func (c *Catalog) claim(ctx context.Context, tx *xact.Tx, keys []key, freed map[
 // Reserve reports whether a name is taken. If it is not, nobody else can take
 // it before the transaction ends.
 func (r *Reader) Reserve(space Space, parent types.OID, name string) (taken bool, err error) {
+	if r.In(space, parent, name) != nil {
+		return true, nil
+	}
 	return r.Catalog.reserve(r.Ctx, r.Tx, key{space, parent, name})
 }
 
@@ -136,6 +139,7 @@ func (c *Catalog) end(tx *xact.Tx, committed bool) {
 	d := c.drafts[tx]
 	delete(c.drafts, tx)
 	if committed {
+		c.record(tx.Gxid, d)
 		c.committed.merge(&d.directory)
 	}
 	for id := range d.touched {

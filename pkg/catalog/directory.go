@@ -11,27 +11,35 @@ type entry struct {
 	initial bool // every node starts with it, and it has no row
 }
 
-// directory finds the same entries in three ways. In a draft, a zero entry
+// directory finds the same entries in four ways. In a draft, a zero entry
 // hides a committed one.
 type directory struct {
-	byOID     map[types.OID]entry
-	byName    map[key]entry
-	byStorage map[heap.StorageID]entry
+	byOID        map[types.OID]entry
+	byName       map[key]entry
+	byStorage    map[heap.StorageID]entry
+	byConstraint map[types.OID]entry
 	// users has the objects that depend on each. A draft's may list too many.
 	users map[types.OID]map[types.OID]bool
 }
 
 func newDirectory() directory {
-	return directory{map[types.OID]entry{}, map[key]entry{}, map[heap.StorageID]entry{}, map[types.OID]map[types.OID]bool{}}
+	return directory{
+		byOID: map[types.OID]entry{}, byName: map[key]entry{}, byStorage: map[heap.StorageID]entry{},
+		byConstraint: map[types.OID]entry{}, users: map[types.OID]map[types.OID]bool{},
+	}
 }
 
-func byOID(d *directory) map[types.OID]entry { return d.byOID }
-func byName(d *directory) map[key]entry      { return d.byName }
+func byOID(d *directory) map[types.OID]entry        { return d.byOID }
+func byConstraint(d *directory) map[types.OID]entry { return d.byConstraint }
+func byName(d *directory) map[key]entry             { return d.byName }
 
 // put files e under every key of o and of its parts, and returns what undoes that.
 func (d *directory) put(o *Object, e entry) (undo []func()) {
 	for _, id := range o.storages() {
 		undo = append(undo, put(d.byStorage, id, e))
+	}
+	for _, oid := range o.constraintOIDs() {
+		undo = append(undo, put(d.byConstraint, oid, e))
 	}
 	if e.Object != nil {
 		d.link(o)
@@ -87,6 +95,7 @@ func (d *directory) merge(draft *directory) {
 		}
 	}
 	merge(d.byOID, draft.byOID)
+	merge(d.byConstraint, draft.byConstraint)
 	merge(d.byName, draft.byName)
 	merge(d.byStorage, draft.byStorage)
 }

@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"slices"
+
 	"drupe/pkg/access"
 	"drupe/pkg/heap"
 	"drupe/pkg/pgerror"
@@ -18,16 +20,18 @@ type Object struct {
 	Parent types.OID
 	Name   string
 	// Owner is zero only for a role. ACL is nil until somebody changes it.
-	Owner types.OID
-	ACL   *access.ACL `json:",omitempty"`
+	Owner   types.OID
+	ACL     *access.ACL `json:",omitempty"`
+	Comment string      `json:",omitempty"`
 
 	Role     *RoleDefinition `json:",omitempty"`
 	Defaults []DefaultGrants `json:",omitempty"` // in a database or a schema
 	// Table is set for an index too, which is stored and locked as a part of it.
-	Table    *table.Descriptor    `json:",omitempty"`
-	Sequence *sequence.Descriptor `json:",omitempty"`
-	View     *ViewDefinition      `json:",omitempty"`
-	Members  []types.Member       `json:",omitempty"` // of an enum
+	Table      *table.Descriptor    `json:",omitempty"`
+	Sequence   *sequence.Descriptor `json:",omitempty"`
+	View       *ViewDefinition      `json:",omitempty"`
+	Members    []types.Member       `json:",omitempty"` // of an enum
+	MemberOIDs []types.OID          `json:",omitempty"`
 	// Temporary marks the schema that holds one session's temporary objects.
 	Temporary bool     `json:",omitempty"`
 	OnCommit  OnCommit `json:",omitempty"`
@@ -56,7 +60,7 @@ const (
 	Relations Space = iota
 	Types
 	Schemas
-	databases
+	Databases
 	Roles
 )
 
@@ -66,7 +70,7 @@ var kinds = map[Kind]struct {
 	spaces  []Space
 	missing pgerror.Code
 }{
-	Database: {[]Space{databases}, pgerror.InvalidCatalogName},
+	Database: {[]Space{Databases}, pgerror.InvalidCatalogName},
 	Schema:   {[]Space{Schemas}, pgerror.InvalidSchemaName},
 	Table:    {[]Space{Relations, Types}, pgerror.UndefinedTable},
 	Index:    {[]Space{Relations}, pgerror.UndefinedObject},
@@ -78,6 +82,9 @@ var kinds = map[Kind]struct {
 
 // Space returns the space in which objects of the kind are looked up.
 func (k Kind) Space() Space { return kinds[k].spaces[0] }
+
+// IsIn reports whether objects of the kind have a name in a space.
+func (k Kind) IsIn(s Space) bool { return slices.Contains(kinds[k].spaces, s) }
 
 // WithArticle returns the kind after "a" or "an".
 func (k Kind) WithArticle() string {
@@ -104,6 +111,8 @@ func (s Space) Exists(name string) *pgerror.Error {
 		return pgerror.New(pgerror.DuplicateTable, `relation "%s" already exists`, name)
 	case Roles:
 		return pgerror.New(pgerror.DuplicateObject, `role "%s" already exists`, name)
+	case Databases:
+		return pgerror.New(pgerror.DuplicateDatabase, `database "%s" already exists`, name)
 	case Schemas:
 		return pgerror.New(pgerror.DuplicateSchema, `schema "%s" already exists`, name)
 	}
@@ -130,6 +139,8 @@ type ViewDefinition struct {
 	OnSegments bool
 	// Secret is set for a system view that PUBLIC may not read.
 	Secret bool `json:",omitempty"`
+	// AsTable is set for one that is a table in PostgreSQL.
+	AsTable bool
 }
 
 // Columns returns those of a table, a view or a sequence.
@@ -147,6 +158,7 @@ func (o *Object) Columns() []table.Column {
 
 var sequenceColumns = []table.Column{
 	{ID: 1, Name: "last_value", Type: types.Int8.Type(), NotNull: true},
+	{ID: 2, Name: "log_cnt", Type: types.Int8.Type(), NotNull: true},
 	{ID: 3, Name: "is_called", Type: types.Bool.Type(), NotNull: true},
 }
 
@@ -188,10 +200,20 @@ func (o *Object) withParts() []*Object {
 	all := []*Object{o}
 	if o.Kind == Table {
 		for _, x := range o.Table.Indexes {
-			all = append(all, &Object{Kind: Index, OID: x.OID, Parent: o.Parent, Name: x.Name, Owner: o.Owner, Table: o.Table})
+			all = append(all, &Object{Kind: Index, OID: x.OID, Parent: o.Parent, Name: x.Name, Comment: x.Comment, Owner: o.Owner, Table: o.Table})
 		}
 	}
 	return all
+}
+
+// constraintOIDs returns those of a table's constraints that have no index.
+func (o *Object) constraintOIDs() (oids []types.OID) {
+	if o.Kind == Table {
+		for _, c := range o.Table.Checks {
+			oids = append(oids, c.OID)
+		}
+	}
+	return oids
 }
 
 // key is a name in its space.

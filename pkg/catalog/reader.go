@@ -70,6 +70,8 @@ type Reader struct {
 	Trace *Trace
 	// NoWait makes a lock that is not free fail with 55P03.
 	NoWait bool
+	// Browsing makes it take no locks, since it only describes what it finds.
+	Browsing bool
 }
 
 // Get returns the object with an OID, or nil.
@@ -84,6 +86,9 @@ func (r *Reader) Get(oid types.OID) *Object {
 // In returns the object with a name in one parent, or nil.
 func (r *Reader) In(space Space, parent types.OID, name string) *Object {
 	k := key{space, parent, name}
+	if space == Schemas && (name == SystemSchemaName || name == InformationSchemaName) {
+		k.parent = 0
+	}
 	o := r.Catalog.named(r.Tx, k)
 	if t := r.Trace; t != nil {
 		remember(t, t.names, k, o)
@@ -128,7 +133,7 @@ func (r *Reader) Find(space Space, n Name) (*Object, error) {
 	switch {
 	case space == Schemas:
 		return r.In(space, r.Path.Database, n.Name), nil
-	case space == Roles || space == databases:
+	case space == Roles || space == Databases:
 		return r.In(space, 0, n.Name), nil
 	case n.Schema != "":
 		schema := r.Schema(n.Schema)
@@ -174,8 +179,19 @@ func (r *Reader) LockIf(space Space, n Name, mode lock.Mode, check func(*Object)
 	}
 }
 
-// CheckAccess refuses what belongs to another session.
+// IsForeign reports whether o is in another database than the session's.
+func (r *Reader) IsForeign(o *Object) bool {
+	if o.Kind != Schema {
+		o = r.Get(o.Parent)
+	}
+	return o != nil && o.Kind == Schema && o.Parent != 0 && o.Parent != r.Path.Database
+}
+
+// CheckAccess refuses what belongs to another session or database.
 func (r *Reader) CheckAccess(o *Object) error {
+	if r.IsForeign(o) {
+		return pgerror.New(pgerror.UndefinedTable, "could not open relation with OID %d", o.OID)
+	}
 	if schema := r.Get(o.Parent); schema != nil && schema.Temporary && !r.IsTemporary(o) {
 		return pgerror.New(pgerror.FeatureNotSupported, "cannot access temporary tables of other sessions")
 	}
@@ -220,7 +236,7 @@ func (r *Reader) LockBeneath(o *Object, mode lock.Mode, needed access.Privileges
 }
 
 func (r *Reader) lock(o *Object, mode lock.Mode) error {
-	if o.Parent == SystemSchema { // nothing can change it
+	if IsSystemSchema(o.Parent) || r.Browsing { // nothing can change the former
 		return nil
 	}
 	l := lock.Lock{Object: o.lockable(), Mode: mode}

@@ -53,5 +53,9 @@ func (c *Catalog) IsAbandoned(o *Object) bool {
 
 // Abandoned returns all such schemas.
 func (c *Catalog) Abandoned() []*Object {
-	return slices.DeleteFunc(c.Children(nil, FirstDatabase, Schema), func(o *Object) bool { return !c.IsAbandoned(o) })
+	var schemas []*Object
+	for _, database := range c.Children(nil, 0, Database) {
+		schemas = append(schemas, c.Children(nil, database.OID, Schema)...)
+	}
+	return slices.DeleteFunc(schemas, func(o *Object) bool { return !c.IsAbandoned(o) })
 }

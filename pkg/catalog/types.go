@@ -38,3 +38,19 @@ func (r *Reader) Table(o *Object) *table.Descriptor {
 	}
 	return t
 }
+
+// TypeOf returns the type with an OID, if values can have it.
+func (r *Reader) TypeOf(oid types.OID) (types.Type, bool) {
+	if k, builtIn := types.KindOf(oid); builtIn {
+		return k.Type(), true
+	}
+	enum, isArray := types.SplitEnumOID(oid)
+	o := r.Get(enum)
+	if o == nil || o.Kind != Type || r.IsForeign(o) {
+		return types.Type{}, false
+	}
+	if isArray {
+		return r.Enum(o, types.Enum.Array()), true
+	}
+	return r.Enum(o, types.Enum), true
+}

@@ -53,6 +53,8 @@ func (t *transactor) storage(r *session.Run) *node.Storage {
 func (t *transactor) Connect(r *session.Run)       { t.connect(r, t.snapshot) }
 func (t *transactor) ConnectLatest(r *session.Run) { t.connect(r, t.dtx.TakeSnapshot()) }
 
+func (t *transactor) Sees(gxid snapshot.Gxid) bool { return t.snapshot.Finished(gxid) }
+
 func (t *transactor) connect(r *session.Run, s snapshot.Distributed) {
 	r.Storage, r.Cluster = t.storage(r), &cluster{t, r, s}
 }

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"time"
 
+	"drupe/pkg/catalog"
 	"drupe/pkg/lock"
 	"drupe/pkg/session"
 	"drupe/pkg/sql/bind"
@@ -17,8 +18,22 @@ import (
 	"drupe/pkg/xact"
 )
 
-// The OID that PostgreSQL gives its database postgres.
-const databaseOID = 5
+// nameOf returns that of a committed object, or NULL.
+func (n *Node) nameOf(oid types.OID) types.Value {
+	if o := n.Catalog.Get(nil, oid); o != nil {
+		return types.TextValue(o.Name)
+	}
+	return types.Null
+}
+
+// databaseOf returns the OID of the database that has a committed relation, or NULL.
+func (n *Node) databaseOf(oid types.OID) types.Value {
+	names := catalog.Reader{Catalog: n.Catalog}
+	if o := names.DatabaseOf(names.Get(oid)); o != nil {
+		return types.IntValue(o.OID)
+	}
+	return types.Null
+}
 
 var activityColumns = []bind.Column{
 	of(types.Oid, "datid"), of(types.Name, "datname"), of(types.Int4, "pid"), of(types.Int4, "sess_id"),
@@ -62,7 +77,7 @@ func (n *Node) fillActivity(ctx context.Context, rows *vector.Batch, _ *xact.Tx)
 		} else if kind, waits := awaited[id]; waits {
 			waitType, wait = text("Lock"), text(kind.String())
 		}
-		rows.AppendRow(types.IntValue(databaseOID), text(session.Database), types.IntValue(id), types.IntValue(id),
+		rows.AppendRow(types.IntValue(a.Settings.Database), n.nameOf(a.Settings.Database), types.IntValue(id), types.IntValue(id),
 			null, types.IntValue(a.Settings.Login.OID), text(a.Settings.Login.Name), text(a.Settings.ApplicationName),
 			address, null, port,
 			types.IntValue(a.Start), nullIfZero(a.TxStart), nullIfZero(a.QueryStart), types.IntValue(a.StateChange),
@@ -83,7 +98,7 @@ func (n *Node) fillLocks(ctx context.Context, rows *vector.Batch, _ *xact.Tx) er
 	locks, err := n.Locks(ctx)
 	text, null := types.TextValue, types.Null
 	for _, l := range locks {
-		database, page, slot, xid, object := types.IntValue(databaseOID), null, null, null, null
+		database, page, slot, xid, object := n.databaseOf(l.Object.Table), null, null, null, null
 		since := null
 		if !l.Granted {
 			since = types.TimeValue(l.Since)

@@ -19,8 +19,8 @@ type Chore struct {
 	Checkpoint bool
 
 	// These have an answer. They are for Storage's methods of their names, and not for Do.
-	Survey *table.Descriptor
-	Count  []heap.StorageID
+	Survey         *table.Descriptor
+	Count, Measure []heap.StorageID
 }
 
 // Writes reports whether the chore is part of its transaction. One that is not

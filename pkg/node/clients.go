@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"drupe/pkg/access"
-	"drupe/pkg/catalog"
 	"drupe/pkg/cdbtm"
 	"drupe/pkg/fault"
 	"drupe/pkg/pgerror"
@@ -27,7 +26,7 @@ type Reach struct {
 func (n *Node) NewSQLServer(r Reach) *pgwire.Server {
 	b := &backend{node: n, reach: r}
 	b.host = session.Host{
-		Content: n.Content, Xacts: n.Xacts, Catalog: n.Catalog, Budget: n.Budget, Inject: b.inject,
+		Content: n.Content, Segments: int(n.Store.Identity().Segments), Xacts: n.Xacts, Catalog: n.Catalog, Budget: n.Budget, Inject: b.inject,
 		Log: n.Log, Sessions: n.sessions, Locks: n.Locks, Statistics: new(stats.Cache),
 	}
 	n.sweep = b.sweep
@@ -44,10 +43,11 @@ type backend struct {
 func (b *backend) Password(user string) *access.Verifier { return b.node.Catalog.Password(user) }
 
 func (b *backend) Open(ctx context.Context, client session.Client, params map[string]string) (pgwire.Session, error) {
-	if database := params["database"]; database != session.Database {
-		return nil, pgerror.New(pgerror.InvalidCatalogName, `database "%s" does not exist`, database)
+	database, err := b.host.FindDatabase(params["database"])
+	if err != nil {
+		return nil, err
 	}
-	set, err := b.host.LogIn(b.node.Settings, catalog.FirstDatabase, params)
+	set, err := b.host.LogIn(b.node.Settings, database, params)
 	if err != nil {
 		return nil, err
 	}
@@ -65,6 +65,10 @@ func (b *backend) Open(ctx context.Context, client session.Client, params map[st
 		return session.New(ctx, &b.host, client, set, transactor), nil
 	})
 	if err != nil {
+		return nil, err
+	}
+	if err := s.Enter(ctx, params["database"]); err != nil {
+		s.Close()
 		return nil, err
 	}
 	return s, nil

@@ -73,17 +73,11 @@ func decisionValue(d cdbtm.Decision) types.Value {
 }
 
 // fillPrepared gives no owner or database for a branch on a segment, which knows neither.
-func (n *Node) fillPrepared(rows *vector.Batch, tx *xact.Tx) {
-	name := func(oid types.OID) types.Value {
-		if o := n.Catalog.Get(tx, oid); o != nil {
-			return types.TextValue(o.Name)
-		}
-		return types.Null
-	}
+func (n *Node) fillPrepared(rows *vector.Batch, _ *xact.Tx) {
 	for _, r := range n.PreparedXacts() {
 		gid, owner, database := branchGid(r.Gxid), types.Null, types.Null
 		if x := r.External; n.Content == store.Coordinator {
-			gid, owner, database = types.TextValue(x.Gid), name(x.Owner), name(x.Database)
+			gid, owner, database = types.TextValue(x.Gid), n.nameOf(x.Owner), n.nameOf(x.Database)
 		}
 		rows.AppendRow(types.IntValue(r.Xid), gid, types.TimeValue(r.Prepared), owner, database)
 	}

@@ -1,7 +1,6 @@
 package node
 
 import (
-	"drupe/pkg/session"
 	"drupe/pkg/sql/bind"
 	"drupe/pkg/types"
 	"drupe/pkg/vector"
@@ -23,7 +22,7 @@ func (n *Node) fillCopyProgress(rows *vector.Batch, _ *xact.Tx) {
 		if c.From {
 			command = "COPY FROM"
 		}
-		rows.AppendRow(types.IntValue(a.Settings.SessionID), types.IntValue(databaseOID), types.TextValue(session.Database),
+		rows.AppendRow(types.IntValue(a.Settings.SessionID), types.IntValue(a.Settings.Database), n.nameOf(a.Settings.Database),
 			types.IntValue(c.Table), types.TextValue(command), types.TextValue("PIPE"),
 			types.IntValue(c.Bytes.Load()), types.IntValue(0), // the client does not say how much is to come
 			types.IntValue(c.Rows.Load()), types.IntValue(c.Excluded.Load()), types.IntValue(c.Skipped.Load()))

@@ -3,6 +3,7 @@ package node
 import (
 	"context"
 
+	"drupe/pkg/heap"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/session"
 	"drupe/pkg/session/settings"
@@ -57,6 +58,13 @@ func (u *utility) Survey(r *session.Run, d *table.Descriptor) ([]*stats.Survey, 
 	survey, err := u.storage(r, u.latest()).Survey(d)
 	return []*stats.Survey{survey}, err
 }
+
+func (u *utility) Measure(r *session.Run, storages []heap.StorageID) (int64, error) {
+	return u.storage(r, u.latest()).Measure(storages)
+}
+
+// Sees goes by no snapshot, since a node does not know the order of the cluster's commits.
+func (u *utility) Sees(snapshot.Gxid) bool { return true }
 
 func (u *utility) Savepoint(tx *xact.Tx)             { tx.Savepoint() }
 func (u *utility) Release(tx *xact.Tx, depth int)    { tx.Release(depth) }

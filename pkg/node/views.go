@@ -4,14 +4,13 @@ import (
 	"context"
 	"net"
 	"strconv"
-	"strings"
 
 	"drupe/pkg/catalog"
 	"drupe/pkg/clog"
 	"drupe/pkg/snapshot"
 	"drupe/pkg/sql/bind"
+	"drupe/pkg/sql/system"
 	"drupe/pkg/store"
-	"drupe/pkg/table"
 	"drupe/pkg/types"
 	"drupe/pkg/vector"
 	"drupe/pkg/xact"
@@ -55,6 +54,7 @@ func (n *Node) SetView(name string, fill Fill) { n.views[name].fill = fill.asRem
 
 func (n *Node) addViews() {
 	n.views = map[string]*view{}
+	system.Install(n.Catalog)
 	addRemote := func(name string, fill remoteFill, columns []bind.Column) *view {
 		n.views[name] = &view{&catalog.ViewDefinition{Columns: bind.Numbered(columns)}, fill}
 		n.Catalog.AddSystemView(name, n.views[name].ViewDefinition)
@@ -82,8 +82,6 @@ func (n *Node) addViews() {
 		of(types.Text, "status")).OnSegments = true
 	add("gp_resource_usage", n.fillResources,
 		of(types.Int2, "segment_id"), of(types.Int8, "memory_bytes"), of(types.Int8, "temporary_bytes")).OnSegments = true
-	add("gp_distribution_policy", n.fillPolicies,
-		of(types.Oid, "localoid"), of(types.Text, "policytype"), of(types.Int4, "numsegments"), of(types.Text, "distkey"))
 	add("pg_prepared_xacts", n.fillPrepared, preparedColumns...)
 	addRemote("gp_in_doubt_xacts", n.fillInDoubt, inDoubtColumns)
 	add("gp_heuristic_xacts", n.fillHeuristics, heuristicColumns...)
@@ -131,19 +129,4 @@ func (n *Node) fillTransactionLog(rows *vector.Batch, _ *xact.Tx) {
 func (n *Node) fillResources(rows *vector.Batch, _ *xact.Tx) {
 	memory, space := n.Budget.InUse()
 	rows.AppendRow(types.IntValue(n.Content), types.IntValue(memory), types.IntValue(space))
-}
-
-func (n *Node) fillPolicies(rows *vector.Batch, tx *xact.Tx) {
-	for _, o := range n.Catalog.List(tx, catalog.Table) {
-		d := o.Table
-		policyType, key := "p", make([]string, len(d.Policy.Key))
-		if d.Policy.Distribution == table.Replicated {
-			policyType = "r"
-		}
-		for i, position := range d.Policy.Key {
-			key[i] = strconv.Itoa(int(d.Columns[position].ID))
-		}
-		rows.AppendRow(types.IntValue(d.OID), types.TextValue(policyType),
-			types.IntValue(n.Store.Identity().Segments), types.TextValue(strings.Join(key, " ")))
-	}
 }

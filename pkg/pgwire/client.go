@@ -49,7 +49,7 @@ func (c *conn) Rows(columns []session.Column, rows *vector.Batch, from, to int, 
 			}
 			start := len(out)
 			if columns[i].Format == session.Binary {
-				out = types.AppendBinary(out, kind, v.Value(row))
+				out = types.AppendBinaryAs(out, columns[i].Type, v.Value(row))
 			} else {
 				out = types.Append(out, kind, v.Value(row), style)
 			}

@@ -1,6 +1,7 @@
 package segment
 
 import (
+	"encoding/binary"
 	"encoding/json"
 
 	"drupe/pkg/dispatch"
@@ -56,6 +57,12 @@ func doChore(r *dispatch.Request, storage *node.Storage) error {
 			return err
 		}
 		return r.Write(survey.AppendTo)
+	case chore.Measure != nil:
+		bytes, err := storage.Measure(chore.Measure)
+		if err != nil {
+			return err
+		}
+		return r.Write(func(b []byte) []byte { return binary.BigEndian.AppendUint64(b, uint64(bytes)) })
 	case chore.Count != nil:
 		counts, err := storage.Count(chore.Count)
 		if err != nil {

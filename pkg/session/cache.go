@@ -1,6 +1,8 @@
 package session
 
 import (
+	"encoding/binary"
+
 	"drupe/pkg/sql/parse"
 	"drupe/pkg/types"
 )
@@ -19,7 +21,7 @@ type cache struct {
 
 type cacheKey struct {
 	text     string
-	declared string // a byte for the kind of each parameter
+	declared string // the kind of each parameter, and which enum it is
 	simple   bool
 }
 
@@ -45,7 +47,9 @@ func (c *cache) parse(text string, declared []types.Type) ([]*statement, error) 
 func keyOf(text string, declared []types.Type) cacheKey {
 	kinds := make([]byte, 0, 64)
 	for _, t := range declared {
-		kinds = append(kinds, byte(t.Kind))
+		if kinds = append(kinds, byte(t.Kind)); t.Shape != "" {
+			kinds = binary.BigEndian.AppendUint32(kinds, uint32(t.EnumOID()))
+		}
 	}
 	return cacheKey{text, string(kinds), declared == nil}
 }

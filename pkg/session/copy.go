@@ -120,6 +120,9 @@ func (s *Session) copyTo(p *portal, st *bind.CopyTo) error {
 	}
 	out := s.client.CopyOut(len(names), formatOf(&st.Options))
 	w := copyfmt.NewWriter(out, names, st.Options, &p.run.Style)
+	for _, c := range st.Query.Columns {
+		w.Types = append(w.Types, c.Type)
+	}
 	if err := w.Header(); err != nil {
 		return err
 	}

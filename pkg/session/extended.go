@@ -26,11 +26,10 @@ func (s *Session) prepare(name, text string, oids []types.OID) error {
 	}
 	declared := make([]types.Type, len(oids))
 	for i, oid := range oids {
-		kind, known := types.KindOf(oid)
-		if !known && oid != 0 {
+		var known bool
+		if declared[i], known = new(s.reader()).TypeOf(oid); !known && oid != 0 {
 			return pgerror.Unsupported("the type of parameter $%d, OID %d,", i+1, oid)
 		}
-		declared[i] = kind.Type()
 	}
 	statements, err := s.cache.parse(text, declared)
 	if err != nil {
@@ -92,7 +91,9 @@ func (s *Session) bind(name, statement string, formats []Format, params [][]byte
 	st, err := s.findPrepared(statement)
 	if err == nil && st.statement != nil {
 		s.postQuery(st.text)
-		err = s.admit(st.statement)
+		if err = s.admit(st.statement); err == nil {
+			err = s.refreshParams(st)
+		}
 	}
 	if err != nil {
 		return err

@@ -23,7 +23,7 @@ func (f functions) SetSetting(name, value string, local bool) (string, error) {
 	return f.Setting(name)
 }
 
-func (f functions) Database() string  { return Database }
+func (f functions) Database() string  { return new(f.reader()).Database() }
 func (f functions) BackendPID() int32 { return f.ID() }
 
 func (f functions) Random() *expr.Random { return &f.random }

@@ -8,6 +8,7 @@ import (
 	"drupe/pkg/catalog"
 	"drupe/pkg/cdbtm"
 	"drupe/pkg/fault"
+	"drupe/pkg/heap"
 	"drupe/pkg/lock"
 	"drupe/pkg/session/settings"
 	"drupe/pkg/snapshot"
@@ -21,10 +22,11 @@ import (
 
 // Host is the node that a session runs on.
 type Host struct {
-	Content store.ContentID
-	Xacts   *xact.Manager
-	Catalog *catalog.Catalog
-	Budget  *spill.Budget
+	Content  store.ContentID
+	Segments int
+	Xacts    *xact.Manager
+	Catalog  *catalog.Catalog
+	Budget   *spill.Budget
 	// Statistics describes the tables as the host's Transactors see them.
 	Statistics *stats.Cache
 	Inject     func(ctx context.Context, dbid int, r fault.Request) (string, error)
@@ -45,6 +47,8 @@ type Transactor interface {
 	TakeSnapshot()
 	// ReleaseSnapshots says that no statement uses any snapshot taken so far.
 	ReleaseSnapshots()
+	// Sees reports whether that snapshot shows a transaction that has committed.
+	Sees(snapshot.Gxid) bool
 	// Connect sets the Storage and the Cluster of a run.
 	Connect(r *Run)
 	// ConnectLatest does so with a snapshot of this moment, for that run alone.
@@ -63,6 +67,8 @@ type Transactor interface {
 	// Survey samples a table, as of this moment, on each node that has rows of its
 	// own. The run need not be connected.
 	Survey(r *Run, d *table.Descriptor) ([]*stats.Survey, error)
+	// Measure adds up the bytes of some storages in the same way.
+	Measure(r *Run, storages []heap.StorageID) (int64, error)
 
 	// These three do to the whole transaction what tx's methods do to its part.
 	Savepoint(tx *xact.Tx)

@@ -19,7 +19,9 @@ func (h *Host) LogIn(defaults *settings.Values, database types.OID, params map[s
 	case !names.As(role.OID).Can(names.Get(database), access.Connect):
 		return nil, denied(`permission denied for database "%s"`, params["database"]).WithDetail("User does not have CONNECT privilege.")
 	}
-	return settings.New(defaults.For(role, names), params)
+	own := defaults.For(role, names)
+	own.Database = database
+	return settings.New(own, params)
 }
 
 // CheckRoom refuses a session that is beyond its role's limit, or would take a place

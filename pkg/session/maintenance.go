@@ -4,6 +4,7 @@ package session
 
 import (
 	"slices"
+	"strings"
 
 	"drupe/pkg/access"
 	"drupe/pkg/catalog"
@@ -144,7 +145,7 @@ func (s *Session) vacuumTable(p *portal, st *bind.Vacuum, name catalog.Name, d *
 	if st.Verbose {
 		doing := `analyzing "%s"`
 		if st.Vacuum {
-			doing = `vacuuming "` + Database + `.%s"`
+			doing = `vacuuming "` + strings.ReplaceAll(functions{s}.Database(), "%", "%%") + `.%s"`
 		}
 		s.notice(pgerror.New(pgerror.SuccessfulCompletion, doing, name).WithSeverity(pgerror.Info))
 	}

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/bind"
 	"drupe/pkg/sql/expr"
@@ -71,17 +72,34 @@ func (s *Session) resultOf(st bind.Statement, own []Column) []Column {
 	return own
 }
 
+// refreshParams gives the enums among a statement's parameters the labels that they
+// have now, and keeps those from being renamed until the transaction ends.
+func (s *Session) refreshParams(p *prepared) error {
+	for i, t := range p.params {
+		if t.Kind.Element() != types.Enum {
+			continue
+		}
+		names := s.reader()
+		if _, err := names.LockOID(t.EnumOID(), lock.AccessShare); err != nil {
+			return err
+		}
+		p.params = slices.Clone(p.params)
+		p.params[i] = names.Current(t)
+	}
+	return nil
+}
+
 // replan returns a plan that keeps what the client was told.
 func (s *Session) replan(p *prepared) (*planned, error) {
 	planned, err := s.admitAndPlan(p.statement)
-	if err == nil && !slices.Equal(planned.Params, p.params) {
+	if err == nil && !slices.EqualFunc(planned.Params, p.params, types.Type.Same) {
 		p.statement = &statement{parsed: p.statement.parsed, declared: p.params}
 		planned, err = s.plan(p.statement)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if !slices.EqualFunc(planned.columns, p.columns, func(a, b Column) bool { return a.Name == b.Name && a.Type == b.Type }) {
+	if !slices.EqualFunc(planned.columns, p.columns, func(a, b Column) bool { return a.Name == b.Name && a.Type.Same(b.Type) }) {
 		return nil, errResultChanged
 	}
 	p.columns = planned.columns // for their origins
@@ -121,6 +139,9 @@ func (s *Session) substitute(p *portal, st *bind.Execute) (*bind.Query, []*expr.
 	if err != nil {
 		return nil, nil, err
 	}
+	if err := s.refreshParams(named); err != nil {
+		return nil, nil, err
+	}
 	style := s.style()
 	arguments, err := st.Arguments(named.params, new(s.reader()), &style)
 	if err != nil {
@@ -147,7 +168,7 @@ func (s *Session) startPrepared(p *portal, st *bind.Execute, explain *bind.Expla
 	switch {
 	case err != nil:
 		return err
-	case explain == nil && !slices.Equal(typesOf(p.columns), typesOf(p.planned.columns)):
+	case explain == nil && !slices.EqualFunc(typesOf(p.columns), typesOf(p.planned.columns), types.Type.Same):
 		return errResultChanged
 	}
 	if err := s.openFor(p, last); err != nil {

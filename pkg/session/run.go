@@ -47,6 +47,13 @@ func (s *Session) start(p *portal, last bool) (err error) {
 	case *bind.Checkpoint:
 		p.tag = "CHECKPOINT"
 		err = s.checkpoint(p)
+	case *bind.CreateDatabase, *bind.DropDatabase:
+		if err = s.checkAlone(st.(bind.Definition).Tag()); err == nil {
+			err = s.open(p)
+		}
+		if err == nil {
+			err = s.startWithSnapshot(p, st)
+		}
 	default:
 		if explain, ok := st.(*bind.Explain); ok {
 			if execute, ok := explain.Statement.(*bind.Execute); ok {

@@ -8,6 +8,7 @@ package session
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 	"unicode/utf8"
 
@@ -18,9 +19,6 @@ import (
 	"drupe/pkg/sql/stats"
 	"drupe/pkg/types"
 )
-
-// Database is the name of the only database.
-const Database = catalog.FirstDatabaseName
 
 // Session is one client's state. One goroutine calls its methods, except ID and Cancel.
 type Session struct {
@@ -35,6 +33,7 @@ type Session struct {
 	board      board
 	idleTimer  *time.Timer   // nil until it is needed
 	closed     chan struct{} // by Close
+	entered    atomic.Uint32 // the OID of its database, once Enter has locked that
 
 	tx        transaction
 	written   stats.Writes // by the transaction
@@ -42,6 +41,7 @@ type Session struct {
 	sequences sequences
 	random    expr.Random
 	temporary temporary
+	described described
 	prepared  map[string]*prepared
 	portals   map[string]*portal
 	// current is the portal that runs in the interrupter's context, or nil.

@@ -85,6 +85,6 @@ func (s *Session) reader() catalog.Reader {
 	user := v.CurrentUser()
 	return catalog.Reader{
 		Catalog: s.host.Catalog, Ctx: s.interrupts.ctx, Tx: s.tx.local,
-		Path: catalog.Path{Database: catalog.FirstDatabase, Search: v.SearchPath, User: user.Name, Role: user.OID, Temp: s.temporary.schema},
+		Path: catalog.Path{Database: v.Database, Search: v.SearchPath, User: user.Name, Role: user.OID, Temp: s.temporary.schema},
 	}
 }

@@ -32,14 +32,19 @@ func (s *Session) build(q *logical.Query, params int, leases *[]stats.Lease) (*p
 // should stop no query that can do without it.
 func (s *Session) statistics(d *table.Descriptor) (*stats.Table, stats.Lease, error) {
 	t, lease := s.host.Statistics.Get(d, stats.Observer(s.id), s.written, func() ([]*stats.Survey, error) {
-		// It is no command of the transaction, and leaves its snapshot alone.
-		r := Run{Tx: s.tx.local, Command: s.tx.command + 1, Explicit: s.tx.block == explicitBlock, Settings: s.settings.Values()}
-		r.Context, r.Fail = context.WithCancelCause(s.interrupts.ctx)
+		r := s.errand()
 		defer r.Fail(nil)
-		r.Style = s.style()
-		return s.transactor.Survey(&r, d)
+		return s.transactor.Survey(r, d)
 	})
 	return t, lease, context.Cause(s.interrupts.ctx)
+}
+
+// errand returns a run that is no command of the transaction, and leaves its snapshot alone.
+func (s *Session) errand() *Run {
+	r := &Run{Tx: s.tx.local, Command: s.tx.command + 1, Explicit: s.tx.block == explicitBlock, Settings: s.settings.Values()}
+	r.Context, r.Fail = context.WithCancelCause(s.interrupts.ctx)
+	r.Style = s.style()
+	return r
 }
 
 func (s *Session) holds(leases []stats.Lease) bool {

@@ -3,6 +3,7 @@ package session
 import (
 	"math"
 
+	"drupe/pkg/catalog"
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/snapshot"
@@ -24,7 +25,9 @@ type transaction struct {
 	local   *xact.Tx // nil before the first statement, and once it has ended
 	start   int64    // a timestamptz
 	command snapshot.CommandID
-	queried bool // it has taken a snapshot
+	queried bool            // it has taken a snapshot
+	moment  *catalog.Moment // just before it last did
+	listed  listed
 	// endsTables is set if a temporary table's ON COMMIT may have something to do.
 	endsTables bool
 	running    int // the portals that have started and not ended
@@ -64,6 +67,7 @@ func (s *Session) nextCommand() (snapshot.CommandID, error) {
 		return 0, pgerror.New(pgerror.ProgramLimitExceeded, "cannot have more than 2^32-1 commands in a transaction")
 	}
 	if !s.tx.queried || !s.settings.Values().Repeatable() {
+		s.tx.moment = s.host.Catalog.Now()
 		s.transactor.TakeSnapshot()
 	}
 	s.tx.queried = true

@@ -36,16 +36,18 @@ type Column struct {
 	Type    types.Type
 	NotNull bool
 	// Default is SQL text, or empty. That of an identity has one pin, for its sequence.
-	Default  string
-	Pins     []Pin
-	Identity Identity
+	Default    string
+	Pins       []Pin
+	DefaultOID types.OID
+	Identity   Identity
+	Comment    string
 	// Missing is the value in the rows that were written before the column was
 	// added, as vector.AppendValue writes it. If empty, that value is NULL.
 	Missing []byte
 }
 
 // DropDefault leaves the column without a default.
-func (c *Column) DropDefault() { c.Default, c.Pins = "", nil }
+func (c *Column) DropDefault() { c.Default, c.Pins, c.DefaultOID = "", nil, 0 }
 
 // Identity says whether a column is GENERATED ... AS IDENTITY.
 type Identity uint8
@@ -68,6 +70,8 @@ type Index struct {
 	Where      *Formula `json:",omitempty"` // of a partial index
 	// Global is set if rows that agree in a unique key can be on different segments.
 	Global *Global `json:",omitempty"`
+
+	Comment, ConstraintComment string
 }
 
 // IndexColumn is one column of an index's key.
@@ -90,7 +94,9 @@ const (
 
 // Check is a CHECK constraint.
 type Check struct {
-	Name string
+	OID     types.OID
+	Name    string
+	Comment string
 	// Expression is SQL text. The first of its Pins has the columns that it uses.
 	Expression string
 	Pins       []Pin

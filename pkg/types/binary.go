@@ -33,13 +33,24 @@ func AppendBinary(dst []byte, k Kind, v Value) []byte {
 		return appendBinaryRecord(dst, FieldsOf(v))
 	case Enum:
 		return append(dst, enumLabel(v)...)
-	case Regclass:
+	case Regclass, Regproc, Regtype, Regnamespace, Regrole, Regprocedure:
 		return append(dst, v.Bytes[:oidSize]...)
+	case Int2Vector, OidVector:
+		k = k.AsArray()
 	}
 	if k.IsArray() {
 		return appendBinaryArray(dst, ArrayOf(k, v), k.Element().OID())
 	}
 	return append(dst, v.Bytes...)
+}
+
+// AppendBinaryAs is AppendBinary for a type that may be an array of an enum, which
+// says which enum that is.
+func AppendBinaryAs(dst []byte, t Type, v Value) []byte {
+	if t.Kind == Enum.Array() {
+		return appendBinaryArray(dst, ArrayOf(t.Kind, v), t.EnumOID())
+	}
+	return AppendBinary(dst, t.Kind, v)
 }
 
 // ParseBinary reads and validates a value in the protocol's binary format,
@@ -66,8 +77,10 @@ func parseBinary(k Kind, b []byte) (Value, error) {
 		return parseBinaryJSON(k, b)
 	case Record:
 		return recordInput()
-	case Regclass:
-		return regclassInput()
+	case Regclass, Regproc, Regtype, Regnamespace, Regrole, Regprocedure:
+		return referenceInput(k)
+	case Int2Vector, OidVector:
+		return parseBinaryArray(k.AsArray().Element().Type(), b)
 	case Bytea:
 		return Value{Bytes: b}, nil
 	case Void:

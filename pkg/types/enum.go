@@ -131,7 +131,7 @@ func SplitEnumOID(oid OID) (enum OID, isArray bool) {
 // Same reports whether a client would find two types alike. An enum stays the
 // same through any change of its name and its values.
 func (t Type) Same(other Type) bool {
-	return t.Kind == other.Kind && t.Mod == other.Mod && t.EnumOID() == other.EnumOID()
+	return t == other || t.Kind == other.Kind && t.Kind.Element() == Enum && t.EnumOID() == other.EnumOID()
 }
 
 // Base returns t without its modifier, as most messages name it.

@@ -10,6 +10,9 @@ func Parse(t Type, text []byte, style *Style, scratch *[]byte) (Value, error) {
 	if t.Kind.IsArray() {
 		return parseArray(t, text, style, scratch)
 	}
+	if t.Kind.IsReference() {
+		return referenceInput(t.Kind)
+	}
 	if t.Kind == Enum {
 		return parseEnum(t, text, scratch)
 	}
@@ -27,7 +30,7 @@ func Parse(t Type, text []byte, style *Style, scratch *[]byte) (Value, error) {
 // ParserFor returns Parse for one type, with the choices made in advance.
 func ParserFor(t Type) Parser {
 	switch {
-	case t.Kind.IsArray():
+	case t.Kind.IsArray() || t.Kind.IsReference():
 	case t.Kind == Enum:
 		return enumParser(t)
 	case t.Mod == 0:
@@ -69,10 +72,11 @@ var parsers = [...]Parser{
 	Date:    parseDate,
 	Char:    parseChar,
 
-	Record:   func([]byte, *Style, *[]byte) (Value, error) { return recordInput() },
-	JSON:     parseJSON,
-	JSONB:    parseJSONB,
-	Regclass: func([]byte, *Style, *[]byte) (Value, error) { return regclassInput() },
+	Record:     func([]byte, *Style, *[]byte) (Value, error) { return recordInput() },
+	JSON:       parseJSON,
+	JSONB:      parseJSONB,
+	Int2Vector: func(b []byte, _ *Style, _ *[]byte) (Value, error) { return parseVector(Int2, b) },
+	OidVector:  func(b []byte, _ *Style, _ *[]byte) (Value, error) { return parseVector(Oid, b) },
 
 	Bool:    func(b []byte, _ *Style, _ *[]byte) (Value, error) { return parseBool(b) },
 	Int2:    func(b []byte, _ *Style, _ *[]byte) (Value, error) { return parseInt(Int2, b) },

@@ -42,16 +42,23 @@ var kinds = [Kinds]struct {
 	Timetz:      {1266, 1270, 12, "timetz", "time with time zone"},
 	Char:        {18, 1002, 1, "char", `"char"`},
 	Enum:        {3500, 2277, 4, "anyenum", "anyenum"}, // each has its own: see Type.OID
+
+	Regproc:      {24, 1008, 4, "regproc", "regproc"},
+	Regtype:      {2206, 2211, 4, "regtype", "regtype"},
+	Regnamespace: {4089, 4090, 4, "regnamespace", "regnamespace"},
+	Regrole:      {4096, 4097, 4, "regrole", "regrole"},
+	Regprocedure: {2202, 2207, 4, "regprocedure", "regprocedure"},
+	Int2Vector:   {22, 1006, -1, "int2vector", "int2vector"},
+	OidVector:    {30, 1013, -1, "oidvector", "oidvector"},
 }
 
 // missingTypes are the types that PostgreSQL has and Drupe lacks.
 var missingTypes = strings.Fields(`
-	aclitem bigserial bit box cid cidr circle cstring datemultirange daterange inet
-	int2vector int4multirange int4range int8multirange int8range jsonpath line lseg
-	macaddr macaddr8 money nummultirange numrange oidvector path pg_lsn pg_snapshot point polygon
-	refcursor regcollation regconfig regdictionary regnamespace regoper regoperator
-	regproc regprocedure regrole regtype serial serial2 serial4 serial8 smallserial tid
-	tsmultirange tsquery tsrange tstzmultirange tstzrange tsvector txid_snapshot varbit xid8 xml`)
+	aclitem bigserial bit box cid cidr circle cstring datemultirange daterange inet int4multirange
+	int4range int8multirange int8range jsonpath line lseg macaddr macaddr8 money nummultirange numrange
+	path pg_lsn pg_snapshot point polygon refcursor regcollation regconfig regdictionary regoper
+	regoperator serial serial2 serial4 serial8 smallserial tid tsmultirange tsquery tsrange
+	tstzmultirange tstzrange tsvector txid_snapshot varbit xid8 xml`)
 
 // HasArray reports whether there is an array of k.
 func (k Kind) HasArray() bool { return kinds[k.Element()].arrayOID != 0 }

@@ -203,3 +203,21 @@ func Widens(from, to Type, style *Style) bool {
 	}
 	return to.Kind != Bpchar // which would get more padding
 }
+
+// Length returns the most characters that a string of type t may have, if it says.
+func (t Type) Length() (n int, given bool) {
+	return t.length(), t.Mod != 0 && (t.Kind == Varchar || t.Kind == Bpchar)
+}
+
+// Digits returns the precision and the scale that a numeric's modifier gives, or
+// for a time the digits after the point as its scale.
+func (t Type) Digits() (precision, scale int) {
+	switch fraction := int(t.Typmod() & anyPrecision); {
+	case t.Kind == Numeric:
+		return t.precisionAndScale()
+	case fraction == anyPrecision:
+		return 0, maxTimePrecision
+	default:
+		return 0, fraction
+	}
+}

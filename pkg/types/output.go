@@ -41,8 +41,10 @@ func Append(dst []byte, k Kind, v Value, style *Style) []byte {
 		return appendRecord(dst, FieldsOf(v), style)
 	case Enum:
 		return append(dst, enumLabel(v)...)
-	case Regclass:
+	case Regclass, Regproc, Regtype, Regnamespace, Regrole, Regprocedure:
 		return appendRegclass(dst, v)
+	case Int2Vector, OidVector:
+		return appendVector(dst, ArrayOf(k.AsArray(), v))
 	}
 	if k.IsArray() {
 		return appendArray(dst, ArrayOf(k, v), style)

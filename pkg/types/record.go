@@ -96,6 +96,9 @@ func (t Type) Fields() []Field {
 	if t.Kind.Element() != Record {
 		return nil
 	}
+	if t.Kind.Element() != Record {
+		return nil
+	}
 	shape := FieldsOf(TextValue(t.Shape))
 	fields := make([]Field, shape.Len())
 	for i := range fields {

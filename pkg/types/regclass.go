@@ -1,6 +1,6 @@
 package types
 
-// A regclass carries the name that it was looked up with, so that printing it
+// A regclass, like each of its kin, carries the name that it was looked up with, so that printing it
 // needs no catalog. Its Bytes are the OID, big-endian, and then that name.
 
 import (
@@ -11,6 +11,12 @@ import (
 )
 
 const oidSize = 4
+
+// ReferenceKinds are regclass and its kin.
+var ReferenceKinds = []Kind{Regclass, Regproc, Regtype, Regnamespace, Regrole, Regprocedure}
+
+// IsReference reports whether k is one of them.
+func (k Kind) IsReference() bool { return k == Regclass || k >= Regproc && k <= Regprocedure }
 
 // RegclassValue returns a regclass. The name is empty if no relation has the OID.
 func RegclassValue(oid OID, name string) Value {
@@ -31,7 +37,7 @@ func appendRegclass(dst []byte, v Value) []byte {
 	}
 }
 
-// regclassInput refuses input, since only a cast can reach the catalog.
-func regclassInput() (Value, error) {
-	return Value{}, pgerror.Unsupported("a parameter that is declared as regclass").WithHint("Declare it as text or oid, and cast it.")
+// referenceInput refuses input, since only a cast can reach the catalog.
+func referenceInput(k Kind) (Value, error) {
+	return Value{}, pgerror.Unsupported("a parameter that is declared as %s", k).WithHint("Declare it as text or oid, and cast it.")
 }

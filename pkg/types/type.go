@@ -36,6 +36,13 @@ const (
 	Timetz                  // Int: see ZonedTime
 	Char                    // Int: 0 to 255
 	Enum                    // Bytes: see Member
+	Regproc                 // Bytes: as for Regclass, like the next four
+	Regtype
+	Regnamespace
+	Regrole
+	Regprocedure
+	Int2Vector // Bytes: an array of Int2 that starts at 0
+	OidVector  // Bytes: one of Oid
 
 	Kinds // counts them, but not their arrays
 )

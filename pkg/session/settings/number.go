@@ -47,6 +47,7 @@ func integer[T signed](at func(*Values) *T, m measure, least, most int64) field 
 
 func integers[T signed](m measure, least, most int64) syntax[T] {
 	return syntax[T]{
+		domain: domain{kind: "integer", measure: &m, least: least, most: most},
 		parse: func(name, text string) (T, error) {
 			n, err := m.parse(name, text)
 			if err == nil && (n < least || n > most) {

@@ -171,10 +171,9 @@ func changeable(name string, now scope) (*setting, error) {
 
 // missing are well-known settings of PostgreSQL that Drupe lacks.
 var missing = strings.Fields(`
-	check_function_bodies deadlock_timeout default_table_access_method default_tablespace effective_cache_size
-	enable_bitmapscan enable_hashagg enable_hashjoin enable_indexscan enable_mergejoin enable_nestloop
-	enable_seqscan enable_sort jit lc_collate lc_ctype lc_messages lc_monetary lc_numeric lc_time log_statement
-	maintenance_work_mem max_parallel_workers_per_gather random_page_cost row_security xmloption`)
+	deadlock_timeout effective_cache_size enable_bitmapscan enable_hashagg enable_hashjoin enable_indexscan
+	enable_mergejoin enable_nestloop enable_seqscan enable_sort jit lc_messages lc_monetary lc_numeric lc_time
+	log_statement maintenance_work_mem max_parallel_workers_per_gather random_page_cost`)
 
 func unrecognized(name string) error {
 	if slices.Contains(missing, strings.ToLower(name)) {

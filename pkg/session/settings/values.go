@@ -15,10 +15,13 @@ import (
 type Values struct {
 	ApplicationName string
 	Identity
-	SearchPath      []string
-	SessionID       int32
-	Role            Role
-	AllowSegmentDML bool
+	Database         types.OID
+	idle             idleValues
+	SearchPath       []string
+	SessionID        int32
+	Role             Role
+	AllowSegmentDML  bool
+	DumpDistribution bool
 	// Style lacks only the time of the transaction.
 	Style       types.Style
 	Transaction Characteristics
@@ -145,3 +148,9 @@ func (v *Values) clone() *Values {
 
 // Repeatable reports whether the transaction keeps one snapshot throughout.
 func (v *Values) Repeatable() bool { return v.Transaction.Isolation == RepeatableRead }
+
+// idleValues can be set and shown, and change nothing.
+type idleValues struct {
+	checkFunctionBodies, rowSecurity, synchronizeScans bool
+	xmlOption, tablespace, accessMethod                string
+}

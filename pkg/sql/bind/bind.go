@@ -43,7 +43,7 @@ type Bound struct {
 // time zone and date order.
 func Bind(s parse.Statement, names *catalog.Reader, params []types.Type, style *types.Style) (*Bound, error) {
 	b := &binder{parsed: s, catalog: names, takesParams: params != nil, checker: new(checker)}
-	b.typer = expr.Typer{Params: append([]types.Type(nil), params...), Style: style}
+	b.typer = expr.Typer{Params: mapped(params, names.Current), Style: style}
 	statement, err := b.statement(s.Tree)
 	if err != nil {
 		return nil, err
@@ -76,9 +76,10 @@ type binder struct {
 	work        int
 	checker     *checker
 
-	pins    []table.Pin       // of the stored text that is being bound, if any
-	pinning *pinning          // nil unless the text is going to be stored
-	views   []*catalog.Object // that are being expanded, outermost first
+	pins       []table.Pin       // of the stored text that is being bound, if any
+	pinning    *pinning          // nil unless the text is going to be stored
+	transcript *transcript       // nil unless the text is going to be printed
+	views      []*catalog.Object // that are being expanded, outermost first
 
 	planned *logical.Query // once it is whole
 	vars    logical.Vars

@@ -37,6 +37,7 @@ func asCheckOf(t *table.Descriptor, schema string) reading {
 	return func(b *binder, n *pg.Node) (*expr.Expr, error) {
 		r := tableRelation(t)
 		r.schema = schema
+		b.transcript.columns(r, t.Columns)
 		b.pinColumns(r, 0, t.Columns, tableOffset)
 		s := b.newScope(r).scalar(inCheck)
 		condition, err := s.condition("CHECK", n)

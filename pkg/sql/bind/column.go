@@ -83,7 +83,7 @@ func (b *binder) checkColumnType(c table.Column, n *pg.ColumnDef) error {
 	switch k := c.Type.Kind; {
 	case k == types.Unknown || k == types.Void || k.Element() == types.Record:
 		return pgerror.New(pgerror.InvalidTableDefinition, `column "%s" has pseudo-type %s`, c.Name, k)
-	case k.Element() == types.Regclass:
+	case k.Element().IsReference():
 		return unsupported(n.GetTypeName().GetLocation(), "a column of type %s", k)
 	case n.GetCollClause() != nil:
 		return b.checkCollation(n.CollClause, k)

@@ -6,6 +6,8 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"drupe/pkg/catalog"
+	"drupe/pkg/pgerror"
+	"drupe/pkg/sql/parse"
 )
 
 func createSchema(n *pg.CreateSchemaStmt) (*CreateSchema, error) {
@@ -29,9 +31,34 @@ var onCommit = map[pg.OnCommitAction]*catalog.OnCommit{
 func (b *binder) createTable(n *pg.CreateStmt) (*CreateTable, error) {
 	name, err := b.newName(catalog.Table, n.Relation, n.IfNotExists)
 	name.Offset = int(n.Relation.Location)
+	hints, optionErr := b.takeDistribution(n.Options)
 	edit := b.edit(func(e *editor) error { return e.define(n.TableElts) })
 	return &CreateTable{"CREATE TABLE", name, onCommit[n.Oncommit], edit, nil},
-		cmp.Or(err, refuseInCreate(n), checkStorage(n.AccessMethod, n.Tablespacename, n.Options))
+		cmp.Or(err, optionErr, refuseInCreate(n), checkStorage(n.AccessMethod, n.Tablespacename, hints))
+}
+
+// DistributionOption stands for a DISTRIBUTED clause in a form that pg_dump can
+// write, as in WITH (distributed = 'BY (a)').
+const DistributionOption = "distributed"
+
+// takeDistribution makes that option the statement's clause, and returns the others.
+func (b *binder) takeDistribution(options []*pg.Node) (others []*pg.Node, err error) {
+	for _, item := range options {
+		option := item.GetDefElem()
+		if option.Defname != DistributionOption {
+			others = append(others, item)
+			continue
+		}
+		if b.parsed.Distribution != nil {
+			return nil, redundantOption(option)
+		}
+		text, _ := optionText(option)
+		if b.parsed.Distribution = parse.ReadDistribution(text, int(option.Location)); b.parsed.Distribution == nil {
+			return nil, errorAt(option.Location, pgerror.InvalidParameterValue, `invalid value for option "%s": %s`, DistributionOption, text).
+				WithHint("Use 'BY (column, ...)', 'RANDOMLY' or 'REPLICATED'.")
+		}
+	}
+	return others, nil
 }
 
 func (e *editor) define(elements []*pg.Node) error {

@@ -113,16 +113,17 @@ func (e *editor) like(n *pg.TableLikeClause) error {
 		e.inherited = &source.Policy
 	}
 	if n.Options&likeConstraints != 0 {
-		err = e.likeChecks(source, first)
+		err = e.likeChecks(source, first, n.Options)
 	}
 	if n.Options&likeIndexes != 0 {
-		err = cmp.Or(err, e.likeIndexes(source, first))
+		err = cmp.Or(err, e.likeIndexes(source, first, n.Options))
 	}
 	return err
 }
 
 func (e *editor) likeColumn(from table.Column, options uint32) error {
 	c := table.Column{ID: e.t.LastColumnID + 1, Name: from.Name, Type: e.catalog.Current(from.Type), NotNull: from.NotNull}
+	c.Comment = likeComment(from.Comment, options)
 	err := cmp.Or(e.checkColumnType(c, nil), e.checkRoom(c), e.lockAll(c.Type.EnumOID(), from.Pins))
 	switch {
 	case err != nil:
@@ -136,6 +137,13 @@ func (e *editor) likeColumn(from table.Column, options uint32) error {
 		return err
 	}
 	return e.appendColumn(c)
+}
+
+func likeComment(comment string, options uint32) string {
+	if options&likeComments == 0 {
+		return ""
+	}
+	return comment
 }
 
 func optionsOf(d *sequence.Descriptor) sequence.Options {
@@ -154,12 +162,12 @@ func (e *editor) lockAll(oid types.OID, pins []table.Pin) error {
 	return err
 }
 
-func (e *editor) likeChecks(source *table.Descriptor, first int) error {
+func (e *editor) likeChecks(source *table.Descriptor, first int, options uint32) error {
 	for _, c := range source.Checks {
 		if e.hasConstraint(c.Name) {
 			return e.duplicateConstraint(c.Name)
 		}
-		c.Pins = e.likePins(c.Pins, source, first)
+		c.OID, c.Comment, c.Pins = 0, likeComment(c.Comment, options), e.likePins(c.Pins, source, first)
 		if err := e.lockAll(0, c.Pins); err != nil {
 			return err
 		}
@@ -178,7 +186,7 @@ func (e *editor) likePins(pins []table.Pin, source *table.Descriptor, first int)
 	return pins
 }
 
-func (e *editor) likeIndexes(source *table.Descriptor, first int) error {
+func (e *editor) likeIndexes(source *table.Descriptor, first int, options uint32) error {
 	for _, x := range source.Indexes {
 		if isPrimary(x) && slices.ContainsFunc(e.t.Indexes, isPrimary) {
 			return pgerror.New(pgerror.InvalidTableDefinition, `multiple primary keys for table "%s" are not allowed`, e.t.Name)
@@ -194,6 +202,7 @@ func (e *editor) likeIndexes(source *table.Descriptor, first int) error {
 			return &f, nil
 		})
 		x.OID, x.Name, x.Storage, x.Global = 0, "", 0, nil
+		x.Comment, x.ConstraintComment = likeComment(x.Comment, options), ""
 		e.t.Indexes = append(e.t.Indexes, x)
 	}
 	return nil

@@ -175,7 +175,16 @@ func (b *binder) definition(tree *pg.Node) (Statement, error) {
 		} else if kind != "" {
 			return nil, pgerror.Unsupported("this form of ALTER %s", Keyword(kind))
 		}
+	case *pg.Node_CommentStmt:
+		return b.comment(n.CommentStmt)
+	case *pg.Node_CreatedbStmt:
+		return createDatabase(n.CreatedbStmt)
+	case *pg.Node_DropdbStmt: // whose only option is FORCE
+		return &DropDatabase{"DROP DATABASE", n.DropdbStmt.Dbname, n.DropdbStmt.MissingOk, len(n.DropdbStmt.Options) > 0}, nil
 	case *pg.Node_RenameStmt:
+		if n.RenameStmt.RenameType == pg.ObjectType_OBJECT_DATABASE {
+			return &RenameDatabase{"ALTER DATABASE", n.RenameStmt.Subname, n.RenameStmt.Newname}, nil
+		}
 		if kind, ok := objectKinds[n.RenameStmt.RenameType]; ok {
 			return b.renameObject(kind, n.RenameStmt)
 		}

@@ -24,6 +24,12 @@ var logicals = map[pg.BoolExprType]expr.Op{
 }
 
 func (s *scope) expr(node *pg.Node) (*expr.Expr, error) {
+	e, err := s.exprOfKind(node)
+	s.transcript.value(node, e)
+	return e, err
+}
+
+func (s *scope) exprOfKind(node *pg.Node) (*expr.Expr, error) {
 	if err := s.spend(1); err != nil {
 		return nil, err
 	}

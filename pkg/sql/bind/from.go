@@ -95,7 +95,9 @@ func (s *scope) fromItem(node *pg.Node) (it item, err error) {
 		return item{}, err
 	}
 	s.relations = append(s.relations, it.relation)
-	return it, cmp.Or(it.rename(alias), s.spend(len(it.fields)))
+	err = it.rename(alias)
+	s.transcript.item(node, it.relation)
+	return it, cmp.Or(err, s.spend(len(it.fields)))
 }
 
 // fromRelation ignores ONLY, since no table inherits from another.
@@ -120,7 +122,7 @@ func (s *scope) fromRelation(n *pg.RangeVar) (item, error) {
 		it = s.fromTable(s.catalog.Table(o), n.Alias)
 	case o.Kind == catalog.Sequence:
 		it = s.fromSequence(o)
-	case o.View.Text == "":
+	case o.View.Text == "" || s.transcript != nil: // whose query a Printer does not need
 		it = s.fromSystemView(o)
 	default:
 		it, err = s.fromView(o, rowLock)
@@ -134,6 +136,7 @@ func (s *scope) fromRelation(n *pg.RangeVar) (item, error) {
 // identify names the relation that stands for an object at an offset.
 func (b *binder) identify(r *relation, o *catalog.Object, offset int32) {
 	r.name, r.realName, r.schema = o.Name, o.Name, b.catalog.FullName(o).Schema
+	b.transcript.object(offset, o)
 	b.pinColumns(r, o.OID, o.Columns(), offset)
 	b.noteOrigins(r, o)
 }
@@ -148,9 +151,14 @@ func (b *binder) fromTable(t *table.Descriptor, alias *pg.Alias) item {
 func (b *binder) fromSystemView(o *catalog.Object) item {
 	view := &logical.SystemView{Name: o.Name, OnSegments: o.View.OnSegments}
 	for _, c := range o.View.Columns {
-		view.Names, view.Columns = append(view.Names, c.Name), append(view.Columns, b.vars.New(c.Type))
+		view.Names, view.Columns = append(view.Names, c.Name), append(view.Columns, b.vars.New(b.catalog.Current(c.Type)))
 	}
-	return item{source: view, relation: relationOf(o.Name, view.Names, view.Columns)}
+	it := item{source: view, relation: relationOf(o.Name, view.Names, view.Columns)}
+	if o.View.AsTable {
+		oid := b.compute(&it.source, []*expr.Expr{expr.NewConst(types.Oid.Type(), types.IntValue(o.OID))}, isColumn)
+		it.fields = append(it.fields, field{"tableoid", oid[0].Expr()})
+	}
+	return it
 }
 
 // fromQuery binds a subquery, which has no name yet. The lock may be zero.

@@ -56,6 +56,7 @@ func (s *scope) join(n *pg.JoinExpr) (item, error) {
 			using = sharedNames(left.relation, right.relation)
 		}
 		common = len(using)
+		s.transcript.join(n, using)
 		r.fields, step.On, err = s.joinUsing(using, left.relation, right.relation, n.Jointype)
 	}
 	if err != nil {

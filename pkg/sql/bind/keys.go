@@ -19,7 +19,8 @@ type sortKey struct {
 
 // namedTarget returns the output that an item names by its number or its label,
 // or -1 if the item is an expression over the input.
-func (s *selection) namedTarget(clause string, item *pg.Node) (int, error) {
+func (s *selection) namedTarget(clause string, item *pg.Node) (target int, _ error) {
+	defer func() { s.transcript.target(item, target) }()
 	if c := item.GetAConst(); c != nil {
 		if c.GetIval() == nil {
 			return 0, errorAt(c.Location, pgerror.SyntaxError, "non-integer constant in %s", clause)

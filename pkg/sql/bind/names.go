@@ -171,3 +171,15 @@ func (b *binder) checkCollation(c *pg.CollateClause, k types.Kind) error {
 	}
 	return err
 }
+
+// ParseType reads a string such as varchar(10)[].
+func ParseType(names *catalog.Reader, text string) (types.Type, error) {
+	n, err := parseExpression("NULL::" + text)
+	if cast := n.GetTypeCast(); err == nil && cast.GetArg().GetAConst() != nil {
+		var t types.Type
+		if t, err = (&binder{catalog: names}).namedType(cast.TypeName); err == nil {
+			return t, nil
+		}
+	}
+	return types.Type{}, inStored(cmp.Or[error](err, pgerror.New(pgerror.SyntaxError, `invalid type name "%s"`, text)), "")
+}

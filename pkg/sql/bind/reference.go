@@ -179,6 +179,7 @@ func (s *scope) wholeRow(r *relation, offset int32) (*expr.Expr, error) {
 	if err := s.spend(r.visible); err != nil {
 		return nil, err
 	}
+	s.transcript.wholeRow(offset, r)
 	row, err := s.record(s.fieldsOf(r, offset))
 	if err != nil || r.nullable == nil {
 		return row, locate(err, offset)

@@ -146,7 +146,7 @@ func (s *scope) refer(value *expr.Expr, offset int32) *expr.Expr {
 	s.uses++
 	s.pinning.use(value)
 	s.requireToRead(value)
-	return expr.Rewrite(value, func(e *expr.Expr) *expr.Expr {
+	result := expr.Rewrite(value, func(e *expr.Expr) *expr.Expr {
 		if e.Op != expr.Column {
 			return nil
 		}
@@ -154,6 +154,8 @@ func (s *scope) refer(value *expr.Expr, offset int32) *expr.Expr {
 		s.references = append(s.references, reference{column, offset, s.frame != s.home})
 		return s.capture(s.frame, s.home, column)
 	})
+	s.transcript.reference(result, value)
+	return result
 }
 
 func (l *level) referenceTo(column *expr.Expr) reference {

@@ -125,10 +125,14 @@ func expands(n *pg.Node) bool { return isStar(n.GetColumnRef()) || endsInStar(n.
 // listItem binds an item of a select list or of a row, which may stand for many.
 func (s *scope) listItem(n *pg.Node) ([]field, error) {
 	if ref := n.GetColumnRef(); isStar(ref) {
-		return s.star(ref)
+		fields, err := s.star(ref)
+		s.transcript.star(n, fields)
+		return fields, err
 	}
 	if record := n.GetAIndirection(); endsInStar(record) {
-		return s.recordFields(record)
+		fields, err := s.recordFields(record)
+		s.transcript.star(n, fields)
+		return fields, err
 	}
 	e, err := s.expr(n)
 	return []field{{s.columnName(n), e}}, err

@@ -94,5 +94,5 @@ func (b *binder) ownedBy(parts []string) (*ColumnName, error) {
 // fromSequence gives a sequence's one row.
 func (b *binder) fromSequence(o *catalog.Object) item {
 	last, called := expr.SequencePosition(b.regclass(o.OID))
-	return b.fromRow(o.Name, []field{{"last_value", last}, {"is_called", called}})
+	return b.fromRow(o.Name, []field{{"last_value", last}, {"log_cnt", bigint(0)}, {"is_called", called}})
 }

@@ -38,8 +38,15 @@ func (v simpleView) source() *pg.RangeVar { return v.query.FromClause[0].GetRang
 
 // written locks a statement's target. The verb is for errors.
 func (b *binder) written(n *pg.RangeVar, verb string) (*target, error) {
-	t := &target{named: n}
 	o, err := b.relation(n, lock.RowExclusive, n.Location)
+	if err != nil {
+		return nil, err
+	}
+	return b.targetOf(o, n, verb)
+}
+
+func (b *binder) targetOf(o *catalog.Object, n *pg.RangeVar, verb string) (_ *target, err error) {
+	t := &target{named: n}
 	for err == nil && o.Kind == catalog.View {
 		o, err = b.lookBeneath(t, o, verb)
 	}

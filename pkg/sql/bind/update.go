@@ -117,6 +117,8 @@ func (s *scope) assignments(t *target, old []logical.Column, items []*pg.Node) (
 		case len(target.Indirection) > 0:
 			inParts[column] = true
 			row[column], err = s.scalar("UPDATE").assignedPart(c, cmp.Or(row[column], old[column].Expr()), target, given.values[i], given.nodes[i])
+		case given.values[i] == nil && len(t.through) > 0: // as in PostgreSQL, the default of a view's column is NULL
+			row[column] = null(c.Type)
 		default:
 			row[column], err = s.assigned(c, given.values[i], given.nodes[i])
 		}

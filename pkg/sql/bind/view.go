@@ -95,9 +95,11 @@ func endlessView(o *catalog.Object) error {
 
 // inside makes a view's text the one that is being bound, until leave is called.
 func (b *binder) inside(o *catalog.Object) (leave func()) {
-	pins, pinning, defining := b.pins, b.pinning, b.defining
-	b.pins, b.pinning, b.defining, b.views = o.View.Pins, nil, nil, append(b.views, o)
-	return func() { b.pins, b.pinning, b.defining, b.views = pins, pinning, defining, b.views[:len(b.views)-1] }
+	pins, pinning, transcript, defining := b.pins, b.pinning, b.transcript, b.defining
+	b.pins, b.pinning, b.transcript, b.defining, b.views = o.View.Pins, nil, nil, nil, append(b.views, o)
+	return func() {
+		b.pins, b.pinning, b.transcript, b.defining, b.views = pins, pinning, transcript, defining, b.views[:len(b.views)-1]
+	}
 }
 
 // fromView binds a view as a subquery that sees nothing around it.

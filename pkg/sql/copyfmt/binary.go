@@ -107,10 +107,14 @@ func binaryParser(t types.Type) types.Parser {
 func (w *Writer) writeBinary(rows *vector.Batch) error {
 	for row := range rows.Rows {
 		line := binary.BigEndian.AppendUint16(w.row, uint16(len(rows.Columns)))
-		for _, v := range rows.Columns {
+		for i, v := range rows.Columns {
+			t := v.Kind.Type()
+			if w.Types != nil {
+				t = w.Types[i]
+			}
 			if line = binary.BigEndian.AppendUint32(line, nullLength); !v.IsNull(row) {
 				start := len(line)
-				line = types.AppendBinary(line, v.Kind, v.Value(row))
+				line = types.AppendBinaryAs(line, t, v.Value(row))
 				binary.BigEndian.PutUint32(line[start-4:], uint32(len(line)-start))
 			}
 			if len(line) > maxRecordBytes {

@@ -14,6 +14,9 @@ import (
 
 // Writer writes the data of a COPY TO, with one Write for each row.
 type Writer struct {
+	// Types are those of the columns. Only the binary format needs them, and only for enums.
+	Types []types.Type
+
 	options Options
 	out     io.Writer
 	names   []string

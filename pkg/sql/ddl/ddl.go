@@ -33,6 +33,9 @@ type Session interface {
 	BuildIndex(d *table.Descriptor, index int) error
 	// ClaimTemporary returns the OID for the session's temporary schema.
 	ClaimTemporary() (types.OID, error)
+	// AwaitVacancy gives the other sessions of a locked database some time to leave,
+	// which with force they must, and returns how many have not.
+	AwaitVacancy(database types.OID, force bool) (int, error)
 	SessionRole() types.OID
 	// CheckSetting returns the proper name of a setting that the session could change so.
 	CheckSetting(bind.Assignment) (string, error)
@@ -78,6 +81,14 @@ func (e Env) Define(s bind.Definition) error {
 		return e.drop(s)
 	case *bind.Truncate:
 		return e.truncate(s)
+	case *bind.Comment:
+		return e.comment(s)
+	case *bind.CreateDatabase:
+		return e.createDatabase(s)
+	case *bind.DropDatabase:
+		return e.dropDatabase(s)
+	case *bind.RenameDatabase:
+		return e.renameDatabase(s)
 	case *bind.CreateRole:
 		return e.createRole(s)
 	case *bind.AlterRole:
@@ -141,7 +152,7 @@ func (e Env) lockIf(kind catalog.Kind, name catalog.Name, mode lock.Mode, ifExis
 		return nil, name.Undefined()
 	case kind != "" && o.Kind != kind:
 		return nil, kind.Mismatch(o.Name)
-	case o.Parent == catalog.SystemSchema:
+	case catalog.IsSystemSchema(o.Parent):
 		return nil, builtIn(o)
 	default:
 		return o, nil

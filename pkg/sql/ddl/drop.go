@@ -53,9 +53,9 @@ func (e Env) lockDropped(s *bind.Drop, name catalog.Name) (*catalog.Object, erro
 		return nil, required("type "+e.quoted(o), e.describe(o))
 	case o.Kind != s.Kind:
 		return nil, s.Kind.Mismatch(o.Name).WithHint("Use DROP %s to remove %s.", bind.Keyword(o.Kind), o.Kind.WithArticle())
-	case o.Parent == catalog.SystemSchema:
+	case catalog.IsSystemSchema(o.Parent):
 		return nil, builtIn(o)
-	case o.OID == catalog.SystemSchema:
+	case catalog.IsSystemSchema(o.OID):
 		return nil, pgerror.New(pgerror.DependentObjectsStillExist, "cannot drop %s because it is required by the database system", e.describe(o))
 	case o.Kind == catalog.Sequence && o.Sequence.Owner.Identity:
 		owner := o.Sequence.Owner

@@ -20,6 +20,9 @@ func (e Env) createEnum(s *bind.CreateEnum) error {
 		return err
 	}
 	o.Members = types.NewMembers(s.Labels)
+	for range o.Members {
+		o.MemberOIDs = append(o.MemberOIDs, e.Catalog.NewOID())
+	}
 	return e.put(o)
 }
 
@@ -67,6 +70,7 @@ func (e Env) addValue(s *bind.AddValue) error {
 	}
 	altered := *o
 	altered.Members = types.InsertMember(o.Members, at, s.Label)
+	altered.MemberOIDs = slices.Insert(slices.Clone(o.MemberOIDs), at, e.Catalog.NewOID())
 	return e.put(&altered)
 }
 

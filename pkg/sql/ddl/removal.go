@@ -74,13 +74,20 @@ func (r *removal) isCovered(v *victim) bool {
 	return whole != nil && whole != v || column != nil && column != v
 }
 
+// checksVictim reports whether v is a check that goes with a column anyway.
+func (r *removal) checksVictim(v *victim) bool {
+	return v.Check != "" && slices.ContainsFunc(v.object.Table.Checks, func(c table.Check) bool {
+		return c.Name == v.Check && slices.ContainsFunc(c.Columns(), func(id heap.ColumnID) bool { return r.at[catalog.Address{OID: v.OID, Column: id}] != nil })
+	})
+}
+
 // finish drops all the victims, unless some need a CASCADE that was not given.
 func (r *removal) finish(cascade bool) error {
 	const maxLines = 100
 	var lines []string
 	count := 0
 	for _, v := range slices.Backward(r.victims) {
-		if v.quiet || r.isCovered(v) {
+		if v.quiet || r.isCovered(v) || r.checksVictim(v) {
 			continue
 		}
 		switch count++; {

@@ -20,7 +20,7 @@ func (e Env) lockAltered(t bind.Target) (*catalog.Object, error) {
 		if o == nil && err == nil {
 			return nil, catalog.Schema.Missing(t.Name.Name)
 		}
-		if err == nil && (o.OID == catalog.SystemSchema || o.Temporary) {
+		if err == nil && (catalog.IsSystemSchema(o.OID) || o.Temporary) {
 			return nil, builtIn(o)
 		}
 		return o, err
@@ -79,8 +79,8 @@ func (e Env) setSchema(s *bind.SetSchema) error {
 		return err
 	case to.Temporary || e.Get(o.Parent).Temporary:
 		return pgerror.New(pgerror.FeatureNotSupported, "cannot move objects into or out of temporary schemas")
-	case to.OID == catalog.SystemSchema:
-		return inSystemSchema(o.Name)
+	case catalog.IsSystemSchema(to.OID):
+		return inSystemSchema(to, o.Name)
 	case to.OID == o.Parent:
 		return nil
 	}

@@ -57,16 +57,16 @@ func (e Env) newObject(kind catalog.Kind, n bind.NewName) (*catalog.Object, erro
 		err = pgerror.New(pgerror.InvalidTableDefinition, "cannot create relations in temporary schemas of other sessions")
 	case n.Temporary && !schema.Temporary:
 		err = pgerror.New(pgerror.InvalidTableDefinition, "cannot create temporary relation in non-temporary schema")
-	case schema.OID == catalog.SystemSchema:
-		return nil, inSystemSchema(n.Name.Name)
+	case catalog.IsSystemSchema(schema.OID):
+		return nil, inSystemSchema(schema, n.Name.Name)
 	default:
 		return &catalog.Object{Kind: kind, OID: e.Catalog.NewOID(), Parent: schema.OID, Name: n.Name.Name}, nil
 	}
 	return nil, pgerror.From(err).At(n.Offset)
 }
 
-func inSystemSchema(name string) error {
-	return pgerror.New(pgerror.InsufficientPrivilege, `permission denied to create "%s.%s"`, catalog.SystemSchemaName, name).
+func inSystemSchema(schema *catalog.Object, name string) error {
+	return pgerror.New(pgerror.InsufficientPrivilege, `permission denied to create "%s.%s"`, schema.Name, name).
 		WithDetail("System catalog modifications are currently disallowed.")
 }
 

@@ -81,7 +81,7 @@ func (e Env) createIndex(s *bind.CreateIndex) error {
 	return e.alter(o, s.Edit)
 }
 
-// edit applies an edit, and gives each new index its ids and a name.
+// edit applies an edit, and gives each new part its ids and a name.
 func (e Env) edit(o *catalog.Object, edit bind.Edit) (*bind.Edited, error) {
 	edited, err := edit(o, bind.Site{Env: e.Expr, Catalog: e.Reader, Sequences: columnSequences{e, o.Parent}})
 	if err != nil {
@@ -103,6 +103,16 @@ func (e Env) edit(o *catalog.Object, edit bind.Edit) (*bind.Edited, error) {
 			if x.Name, err = e.chooseName(o.Parent, t, keyNames(t, x), indexLabels[x.Constraint]); err != nil {
 				return nil, err
 			}
+		}
+	}
+	for i, c := range t.Checks {
+		if c.OID == 0 {
+			t.Checks[i].OID = e.Catalog.NewOID()
+		}
+	}
+	for i, c := range t.Columns {
+		if c.DefaultOID == 0 && c.Default != "" {
+			t.Columns[i].DefaultOID = e.Catalog.NewOID()
 		}
 	}
 	for _, notice := range edited.Notices {

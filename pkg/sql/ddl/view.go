@@ -31,6 +31,9 @@ func (e Env) createView(s *bind.CreateView) error {
 	}
 	o := *old
 	o.View = s.Definition
+	for i := 0; old.View != nil && i < len(old.View.Columns); i++ {
+		o.View.Columns[i].Comment = old.View.Columns[i].Comment
+	}
 	return e.put(&o)
 }
 

@@ -40,7 +40,7 @@ func valuesOf(t *rapid.T, kind types.Kind) *rapid.Generator[types.Value] {
 			return types.Duration{Days: int32(n % 100), Months: int32(n % 3)}.Value()
 		case kind == types.UUID:
 			return types.Value{Bytes: slices.Repeat([]byte{byte(n)}, 16)}
-		case kind == types.Regclass:
+		case kind.IsReference():
 			return types.RegclassValue(types.OID(n), "")
 		case kind == types.JSON || kind == types.JSONB:
 			text := rapid.SampledFrom([]string{"1", "1.0", "[]", `"a"`, "null", `{"a": [1, true]}`, `{"a": null, "b": "x"}`}).Draw(t, "json")
@@ -49,7 +49,8 @@ func valuesOf(t *rapid.T, kind types.Kind) *rapid.Generator[types.Value] {
 			var b types.Builder
 			b.AddField([]byte("n"), types.Int8, types.IntValue(n))
 			return must(b.Record())
-		case kind.IsArray():
+		case kind.AsArray().IsArray():
+			kind := kind.AsArray()
 			var b types.Builder
 			for _, x := range rapid.SliceOfN(valuesOf(t, kind.Element()), 0, 3).Draw(t, "elements") {
 				b.Add(kind.Element(), x)

@@ -76,7 +76,7 @@ func (t *Typer) adopt(e *Expr, to types.Type) (*Expr, error) {
 		to.Mod = 0
 	}
 	switch {
-	case to.Kind.Element() == types.Regclass: // whose input needs the catalog
+	case to.Kind.Element().IsReference(): // whose input needs the catalog
 		name, err := t.adopt(e, types.Text.Type())
 		if err != nil {
 			return nil, err

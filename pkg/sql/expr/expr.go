@@ -106,10 +106,7 @@ type Session interface {
 	// With a wait above zero, it must also have ended by then.
 	CancelBackend(pid int32) (bool, error)
 	TerminateBackend(ctx context.Context, pid int32, wait time.Duration) (bool, error)
-	// RelationOID finds a relation by its name, as that is spelled in SQL.
-	RelationOID(name string) (types.OID, error)
-	// RelationName is the reverse. It gives "" if there is no such relation.
-	RelationName(oid types.OID) string
+	Catalog() Catalog
 	// Schemas returns those that are searched, with or without the implicit ones.
 	Schemas(implicit bool) []string
 	// Heuristic acts on a branch of the segment that the session is on.

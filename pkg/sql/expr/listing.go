@@ -3,6 +3,8 @@ package expr
 // The table of functions as others see it: the catalog, the manual and tests.
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 
 	"drupe/pkg/types"
@@ -89,4 +91,27 @@ func typeRef(k types.Kind) TypeRef {
 		return pseudoTypes[k]
 	}
 	return TypeRef{k.OID(), k.String()}
+}
+
+// PseudoTypes lists those that only signatures have.
+func PseudoTypes() (list []TypeRef) {
+	for _, k := range slices.Sorted(maps.Keys(pseudoTypes)) {
+		list = append(list, pseudoTypes[k])
+	}
+	return list
+}
+
+// Category returns a kind's typcategory, and whether it wins ties within that.
+func Category(k types.Kind) (letter byte, preferred bool) {
+	switch {
+	case k.Element() == types.Record:
+		return 'P', false
+	case k.AsArray().IsArray():
+		return 'A', false
+	}
+	special := map[types.Kind]byte{types.Unknown: 'X', types.Char: 'Z', types.Enum: 'E'}
+	letters := map[category]byte{
+		boolCategory: 'B', numberCategory: 'N', stringCategory: 'S', timeCategory: 'D', spanCategory: 'T', pseudoCategory: 'P',
+	}
+	return cmp.Or(special[k], letters[categoryOf(k)], 'U'), isPreferred(k)
 }

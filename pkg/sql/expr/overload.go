@@ -24,7 +24,8 @@ func categoryOf(k types.Kind) category {
 	switch k {
 	case types.Bool:
 		return boolCategory
-	case types.Int2, types.Int4, types.Int8, types.Float4, types.Float8, types.Numeric, types.Oid, types.Regclass:
+	case types.Int2, types.Int4, types.Int8, types.Float4, types.Float8, types.Numeric, types.Oid,
+		types.Regclass, types.Regproc, types.Regtype, types.Regnamespace, types.Regrole, types.Regprocedure:
 		return numberCategory
 	case types.Text, types.Varchar, types.Bpchar, types.Name:
 		return stringCategory

@@ -43,6 +43,9 @@ func (f *function) element(given signature) (element types.Kind, ok bool) {
 	hasArray := isPolymorphicArray(f.result) || slices.ContainsFunc(f.args, isPolymorphicArray)
 	for i, k := range given {
 		want := f.args.at(i)
+		if isPolymorphicArray(want) {
+			k = k.AsArray()
+		}
 		switch {
 		case !isPolymorphic(want) || k == types.Unknown:
 			continue

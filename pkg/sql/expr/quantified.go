@@ -38,6 +38,7 @@ func (r *registry) deriveQuantified(id FuncID) {
 
 // Quantified builds subject operator ANY (array), or the same with ALL.
 func (t *Typer) Quantified(operator string, q Quantifier, subject, array *Expr) (*Expr, error) {
+	array = asArray(array)
 	if k := array.Type.Kind; k != types.Unknown && !k.IsArray() {
 		return nil, pgerror.New(pgerror.WrongObjectType, "op ANY/ALL (array) requires array on right side")
 	}

@@ -66,7 +66,7 @@ func (t *Typer) Subscript(container *Expr, subscripts []Subscript) (*Expr, error
 	if container.Type.Kind == types.JSONB {
 		return t.jsonSubscript(container, subscripts)
 	}
-	if !container.Type.Kind.IsArray() {
+	if container = asArray(container); !container.Type.Kind.IsArray() {
 		return nil, argumentError{pgerror.New(pgerror.DatatypeMismatch,
 			"cannot subscript type %s because it does not support subscripting", container.Type.Kind), container}
 	}

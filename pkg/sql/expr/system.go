@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"runtime"
-	"slices"
 	"time"
 
 	"drupe/pkg/pgerror"
@@ -53,8 +52,6 @@ func (r *registry) declareSystem() {
 	r.function("pg_sleep_until", signature{types.Timestamptz}, types.Void, sleepUntil).is(Volatile)
 	r.function("num_nulls", signature{anyKind}, integer, countNulls(true)).onNulls().variadic = true
 	r.function("num_nonnulls", signature{anyKind}, integer, countNulls(false)).onNulls().variadic = true
-	r.function("pg_typeof", signature{anyKind}, text, typeOf).onNulls()
-	r.function("format_type", signature{types.Oid, integer}, text, formatType).onNulls()
 
 	r.function("current_setting", signature{text}, text, currentSetting).is(Stable).inSession()
 	r.function("current_setting", signature{text, types.Bool}, text, currentSetting).is(Stable).inSession()
@@ -107,28 +104,6 @@ func sleep(c *call, a []types.Value) (types.Value, error) {
 		return types.Value{}, nil
 	case <-c.env.Context.Done():
 		return types.Null, context.Cause(c.env.Context)
-	}
-}
-
-func typeOf(c *call, _ []types.Value) (types.Value, error) {
-	return c.keep(append(c.buf[:0], c.expr.Args[0].Type.Base()...))
-}
-
-var modifiedKinds = []types.Kind{types.Numeric, types.Varchar, types.Bpchar, types.Timestamp, types.Timestamptz, types.Interval}
-
-func formatType(_ *call, a []types.Value) (types.Value, error) {
-	kind, known := types.KindOf(types.OID(a[0].Int))
-	switch {
-	case a[0].Null:
-		return types.Null, nil
-	case a[0].Int == 0:
-		return types.TextValue("-"), nil
-	case !known:
-		return types.TextValue("???"), nil
-	case a[1].Null || !slices.Contains(modifiedKinds, kind):
-		return types.TextValue(kind.String()), nil
-	default:
-		return types.TextValue(types.Type{Kind: kind, Mod: max(int32(a[1].Int)+1, 0)}.String()), nil
 	}
 }
 

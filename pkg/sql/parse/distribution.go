@@ -48,6 +48,20 @@ func (l *lexer) distribution(first token, alters bool) (*Distribution, error) {
 	return nil, l.syntaxError(t)
 }
 
+// ReadDistribution reads what follows the word DISTRIBUTED from a string, or returns
+// nil. Its names are given the string's offset.
+func ReadDistribution(text string, offset int) *Distribution {
+	l := lexer{text: text}
+	clause, err := l.distribution(token{}, false)
+	if err != nil || clause == nil || l.peek().kind != endOfText {
+		return nil
+	}
+	for i := range clause.Key {
+		clause.Key[i].Offset = offset
+	}
+	return clause
+}
+
 func (l *lexer) distributionKey() ([]Name, error) {
 	if t := l.next(); t.kind != leftParen {
 		return nil, l.syntaxError(t)

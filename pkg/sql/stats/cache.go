@@ -2,6 +2,7 @@ package stats
 
 import (
 	"math"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -73,7 +74,7 @@ func (c *Cache) Get(d *table.Descriptor, o Observer, own Writes, survey func() (
 	c.mu.Lock()
 	old := c.entries[d.Storage]
 	c.mu.Unlock()
-	if old != nil && old.descriptor != d { // the columns may differ
+	if old != nil && !sameColumns(old.descriptor, d) {
 		old = nil
 	}
 	if old != nil && old.lease.Holds(o, own) {
@@ -96,6 +97,20 @@ func (c *Cache) Get(d *table.Descriptor, o Observer, own Writes, survey func() (
 	e.lease = Lease{d.Storage, changes, tolerance, before + tolerance, o}
 	c.put(e)
 	return e.Table, e.lease
+}
+
+func sameColumns(a, b *table.Descriptor) bool {
+	return a == b || slices.EqualFunc(a.Columns, b.Columns, func(x, y table.Column) bool { return x.ID == y.ID && x.Type.Kind == y.Type.Kind })
+}
+
+// Rows returns what the latest survey of a table found, or -1 if none is kept.
+func (c *Cache) Rows(id heap.StorageID) float64 {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if e := c.entries[id]; e != nil {
+		return math.Round(e.Rows)
+	}
+	return -1
 }
 
 // put evicts at random, which also clears out the tables that are gone.

@@ -1,0 +1,167 @@
+package system
+
+// pg_get_viewdef and its kin, and the sizes.
+
+import (
+	"fmt"
+	"strings"
+
+	"drupe/pkg/catalog"
+	"drupe/pkg/heap"
+	"drupe/pkg/pgerror"
+	"drupe/pkg/sql/bind"
+	"drupe/pkg/sql/expr"
+	"drupe/pkg/sql/parse"
+	"drupe/pkg/table"
+	"drupe/pkg/types"
+)
+
+func (s *Source) printer(pretty bool) bind.Printer {
+	return bind.Printer{Names: &s.Names, Style: &s.Style, Pretty: pretty}
+}
+
+const handleFormat = "{EXPRESSION :relation %d :part %d}"
+
+// expressionHandle stands where PostgreSQL has an expression's tree, which is
+// only good for passing to pg_get_expr.
+func expressionHandle(o *catalog.Object, part types.OID) string {
+	return fmt.Sprintf(handleFormat, o.OID, part)
+}
+
+// Expression implements expr.Catalog.
+func (s *Source) Expression(handle string, pretty bool) (string, error) {
+	var relation, part types.OID
+	if _, err := fmt.Sscanf(handle, handleFormat, &relation, &part); err != nil {
+		return "", pgerror.New(pgerror.InvalidParameterValue, "input is not an expression from the catalog")
+	}
+	o := s.object(relation)
+	if o == nil || o.Kind != catalog.Table {
+		return "", nil
+	}
+	t := s.Names.Table(o)
+	for _, c := range t.Columns {
+		if c.DefaultOID == part && hasDefault(c) {
+			return s.printer(pretty).Default(c)
+		}
+	}
+	for _, c := range t.Checks {
+		if c.OID == part {
+			return s.printer(pretty).Check(t, c)
+		}
+	}
+	return "", nil
+}
+
+// Definition implements expr.Catalog.
+func (s *Source) Definition(what expr.Definable, oid types.OID, column int, pretty bool) (string, error) {
+	o, r := s.object(oid), procedureAt(oid)
+	switch {
+	case what == expr.ConstraintText:
+		return s.constraintText(oid, pretty)
+	case what == expr.ResultText && r != nil:
+		return choose(r.Class == expr.SetClass, "SETOF ", "") + r.Result.Name, nil
+	case (what == expr.ArgumentsText || what == expr.IdentityText) && r != nil:
+		return arguments(r), nil
+	case o == nil:
+	case what == expr.ViewText && o.Kind == catalog.View:
+		return s.viewText(o, pretty)
+	case what == expr.IndexText && o.Kind == catalog.Index && column == 0:
+		return s.indexText(o, pretty), nil
+	case what == expr.IndexText && o.Kind == catalog.Index && column > 0 && column <= len(indexOf(o).Key):
+		return columnList(o.Table, keyOf(o.Table, indexOf(o))[column-1:column]), nil
+	case what == expr.DistributionText && o.Kind == catalog.Table:
+		return "DISTRIBUTED " + distributionText(o.Table), nil
+	}
+	return "", nil
+}
+
+func (s *Source) viewText(o *catalog.Object, pretty bool) (string, error) {
+	if o.View.Text == "" || s.Names.Get(o.OID) != o { // it is built in, or has changed since the listing
+		return "", nil
+	}
+	text, err := s.printer(pretty).View(o)
+	return text + ";", err
+}
+
+func columnList(t *table.Descriptor, ids []heap.ColumnID) string {
+	names := make([]string, len(ids))
+	for i, id := range ids {
+		names[i] = parse.QuoteName(t.Columns[t.Position(id)].Name)
+	}
+	return strings.Join(names, ", ")
+}
+
+func (s *Source) indexText(o *catalog.Object, pretty bool) string {
+	t, x := o.Table, indexOf(o)
+	items := make([]string, len(x.Key))
+	for i, k := range x.Key {
+		items[i] = parse.QuoteName(t.Columns[k.Column].Name) + choose(k.Descending, " DESC", "")
+		if k.NullsFirst != k.Descending {
+			items[i] += choose(k.NullsFirst, " NULLS FIRST", " NULLS LAST")
+		}
+	}
+	owner := &catalog.Object{Kind: catalog.Table, OID: t.OID, Parent: o.Parent, Name: t.Name}
+	return fmt.Sprintf("CREATE %sINDEX %s ON %s USING btree (%s)", choose(x.Unique, "UNIQUE ", ""), parse.QuoteName(o.Name),
+		choose(pretty, s.Names.ShortName(owner), s.Names.FullName(owner)).Quoted(), strings.Join(items, ", "))
+}
+
+func (s *Source) constraintText(oid types.OID, pretty bool) (string, error) {
+	o := s.constrained(oid)
+	if o == nil {
+		return "", nil
+	}
+	t := s.Names.Table(o)
+	for _, c := range constraintsOf(t) {
+		switch {
+		case c.oid != oid:
+		case c.check != nil:
+			text, err := s.printer(pretty).Check(t, *c.check)
+			return "CHECK (" + text + ")" + choose(c.check.NotValid, " NOT VALID", ""), err
+		default:
+			return constraintTypes[c.letter] + " (" + columnList(t, c.columns) + ")", nil
+		}
+	}
+	return "", nil
+}
+
+var constraintTypes = map[byte]string{'p': "PRIMARY KEY", 'u': "UNIQUE", 'c': "CHECK"}
+
+func distributionText(t *table.Descriptor) string {
+	if t.Policy.Distribution != table.Hashed {
+		return choose(t.Policy.Distribution == table.Random, "RANDOMLY", "REPLICATED")
+	}
+	return "BY (" + columnList(t, distributionKey(t)) + ")"
+}
+
+// Size implements expr.Catalog.
+func (s *Source) Size(oid types.OID, of expr.Extent) (int64, error) {
+	o := s.object(oid)
+	if o == nil {
+		return -1, nil
+	}
+	objects := []*catalog.Object{o}
+	if o.Kind == catalog.Database {
+		for _, schema := range s.Names.Catalog.Children(s.Names.Tx, oid, catalog.Schema) {
+			objects = append(objects, s.Names.Catalog.Children(s.Names.Tx, schema.OID, catalog.Table)...)
+		}
+	}
+	var storages []heap.StorageID
+	for _, o := range objects {
+		if o.Kind == catalog.Index && of&expr.OwnRows != 0 {
+			storages = append(storages, indexOf(o).Storage)
+			if g := indexOf(o).Global; g != nil {
+				storages = append(storages, g.Rows, g.Keys)
+			}
+		}
+		if o.Kind == catalog.Table && of&expr.OwnRows != 0 {
+			storages = append(storages, o.Table.Storage)
+		}
+		if o.Kind == catalog.Table && of&expr.Indexes != 0 {
+			storages = append(storages, o.Table.Storages()[1:]...)
+		}
+	}
+	if storages == nil {
+		return 0, nil
+	}
+	return s.Session.StoredBytes(storages)
+}
