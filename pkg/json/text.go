@@ -78,7 +78,8 @@ func (t Text) items(yield func(Text) bool) {
 	if t.Type().IsScalar() {
 		return
 	}
-	for item, end := t.valueAt(1); len(item) > 0 && yield(item); item, end = t.valueAt(end) {
+	for item, end := t.valueAt(1); len(item) > 0 && yield(item); {
+		item, end = t.valueAt(end)
 	}
 }
 

@@ -62,7 +62,8 @@ func (a *Array) At(i int) Value { return a.elements.at(i, a.Element) }
 // All gives the elements in order.
 func (a Array) All() iter.Seq[Value] {
 	return func(yield func(Value) bool) {
-		for i := 0; i < a.Len() && yield(a.At(i)); i++ {
+		for i := 0; i < a.Len() && yield(a.At(i)); {
+			i++
 		}
 	}
 }
@@ -92,7 +93,8 @@ func (b *Builder) Array(dimensions ...Dimension) (Value, error) {
 	for _, d := range dimensions {
 		words = append(words, d.Lower, d.Len)
 	}
-	b.data = append(b.seal(words...).Bytes, byte(len(dimensions)))
+	b.data = b.seal(words...).Bytes
+	b.data = append(b.data, byte(len(dimensions)))
 	return Value{Bytes: b.data}, nil
 }
 

@@ -54,8 +54,8 @@ func bitField(size int64) body {
 		case size == 1 && a[2].Int&^1 != 0:
 			return types.Null, pgerror.New(pgerror.InvalidParameterValue, "new bit must be 0 or 1")
 		}
-		out := append(c.buf[:0], s...)
-		out[at] = out[at]&^(mask<<shift) | byte(a[2].Int)<<shift
-		return c.keep(out)
+		c.buf = append(c.buf[:0], s...)
+		c.buf[at] = c.buf[at]&^(mask<<shift) | byte(a[2].Int)<<shift
+		return bytesValue(c.buf)
 	}
 }

@@ -138,7 +138,7 @@ func (g *Generator) Fill(out []*vector.Vector) (more bool, err error) {
 func isNull(x types.Value) bool { return x.Null }
 
 // Clone returns a copy whose arguments can be replaced.
-func (c SetCall) Clone() SetCall {
-	c.Args = append([]*Expr(nil), c.Args...)
-	return c
+func (s SetCall) Clone() SetCall {
+	s.Args = slices.Clone(s.Args)
+	return s
 }

@@ -103,7 +103,7 @@ const romanWidth = len("MMMDCCCLXXXVIII")
 
 // romanize sets the digits to a Roman numeral.
 func (w *writer) romanize(k types.Kind, v types.Value) (err error) {
-	n := v.Int
+	var n int64
 	if k.Form() == types.Floats {
 		n = int64(math.RoundToEven(v.Float))
 	} else if n, err = types.NumericToInt(v, types.Int4); err != nil {

@@ -65,12 +65,13 @@ func (p *parser) sees(class string) bool { return p.rest != "" && classes[class]
 // skipSpace passes what the expanded syntax ignores.
 func (p *parser) skipSpace() {
 	for p.expanded {
-		if p.take("#") {
+		switch {
+		case p.take("#"):
 			_, p.rest, _ = strings.Cut(p.rest, "\n")
-		} else if !p.sees("space") {
-			return
-		} else {
+		case p.sees("space"):
 			p.next()
+		default:
+			return
 		}
 	}
 }
