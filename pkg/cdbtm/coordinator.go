@@ -47,6 +47,7 @@ type Coordinator struct {
 	slots     chan struct{}
 	mayForget chan struct{}
 	suspicion chan struct{}   // of a deadlock
+	begun     chan struct{}   // signals that a gxid has been assigned
 	running   context.Context // ends when the node starts to shut down
 
 	assignMu sync.Mutex // makes gxids start in order; held across the counter's force
@@ -77,6 +78,7 @@ func NewCoordinator(running context.Context, config Config, dialers []*dispatch.
 		slots: make(chan struct{}, config.MaxPrepared), mayForget: make(chan struct{}, 1),
 		suspicion: make(chan struct{}, 1), inquiries: map[uint64]*inquiry{},
 		externals: map[string]*external{}, traces: map[Gxid]*trace{}, finishing: finishing{},
+		begun: make(chan struct{}, 1),
 	}
 	var err error
 	if c.gxids, err = openGxids(c.Store); err != nil {
@@ -150,6 +152,14 @@ func (c *Coordinator) runSweeps(ctx context.Context) {
 	})
 }
 
+// raise signals a goroutine, unless a signal awaits it already.
+func raise(signal chan<- struct{}) {
+	select {
+	case signal <- struct{}{}:
+	default:
+	}
+}
+
 func every(ctx context.Context, interval time.Duration, do func()) {
 	ticker := time.NewTicker(interval)
 	defer ticker.Stop()
@@ -201,7 +211,7 @@ func (c *Coordinator) SpreadHorizon() {
 	}
 }
 
-// followHorizon keeps vacuum close behind the transactions.
+// followHorizon keeps vacuum close behind the transactions. It sleeps while there are none.
 func (c *Coordinator) followHorizon(ctx context.Context) {
 	var told Gxid
 	var moved time.Time
@@ -211,12 +221,16 @@ func (c *Coordinator) followHorizon(ctx context.Context) {
 		c.mu.Unlock()
 		now := time.Now()
 		if horizon != told || horizon == next {
-			moved = now
+			told, moved = horizon, now
+			c.SpreadHorizon()
 		}
 		metrics.HorizonAge.Set(now.Sub(moved).Seconds())
-		if horizon != told {
-			told = horizon
-			c.SpreadHorizon()
+		if horizon == next {
+			select {
+			case <-c.begun:
+				moved = time.Now()
+			case <-ctx.Done():
+			}
 		}
 	})
 }

@@ -20,12 +20,7 @@ import (
 // roundTimeout keeps a frozen segment from hiding the deadlocks among the others.
 const roundTimeout = 50 * time.Millisecond
 
-func (c *Coordinator) suspectDeadlock() {
-	select {
-	case c.suspicion <- struct{}{}:
-	default:
-	}
-}
+func (c *Coordinator) suspectDeadlock() { raise(c.suspicion) }
 
 func (c *Coordinator) runDetector(ctx context.Context) {
 	for {

@@ -36,10 +36,7 @@ func (c *Coordinator) loadDecisions() error {
 func (c *Coordinator) forget(gxid Gxid) {
 	c.finishing.end(gxid)
 	c.forgettable = append(c.forgettable, gxid)
-	select {
-	case c.mayForget <- struct{}{}:
-	default:
-	}
+	raise(c.mayForget)
 }
 
 func (c *Coordinator) runForgets(ctx context.Context) {

@@ -81,6 +81,7 @@ func (t *Transaction) Activate() Gxid {
 	defer c.mu.Unlock()
 	c.machine.begin(t.gxid, t.session)
 	c.sessions[t.gxid] = t
+	raise(c.begun)
 	t.follow()
 	return t.gxid
 }

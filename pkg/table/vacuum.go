@@ -74,8 +74,19 @@ func (v *Vacuum) Run(ctx context.Context, failed func(error)) {
 			if err := v.Round(ctx, nil); err != nil && ctx.Err() == nil {
 				failed(err)
 			}
+			if v.caughtUp() { // an idle node should not wake twenty times a second
+				follow.Stop()
+			} else {
+				follow.Reset(followInterval)
+			}
 		}
 	}
+}
+
+func (v *Vacuum) caughtUp() bool {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.done >= v.tables.Xacts.Snapshot().Xmax
 }
 
 var errBusy = errors.New("the table is being altered")

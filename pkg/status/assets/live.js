@@ -38,12 +38,12 @@ function showNodes(nodes) {
   byId("nodes").replaceChildren(...nodes.map(({ Name, Address, Down }) =>
     h(`li.card.${Down ? "down" : "up"}`,
       h("b", Name), h("span.dim", Address), h(`span.pill.${Down ? "bad" : "good"}`, Down ? "down" : "up"),
-      Down && titled(h("small", Down), Down))));
+      Down && h("small", Down))));
 }
 
 function showCharts(samples) {
   byId("rate").replaceChildren(...chart(samples, {
-    stacked: true, least: 4, tick: brief, value: whole,
+    stacked: true, tick: brief, value: whole,
     series: [
       { key: "TwoPhase", label: "two-phase", color: "plum" },
       { key: "OnePhase", label: "one-phase", color: "blue" },
@@ -52,7 +52,7 @@ function showCharts(samples) {
     ],
   }));
   byId("latency").replaceChildren(...chart(samples, {
-    least: 0.001, tick: duration, value: (seconds) => (seconds ? duration(seconds) : "–"),
+    tick: duration, value: (seconds) => (seconds ? duration(seconds) : "–"),
     series: [{ key: "Median", label: "median", color: "plum" }, { key: "Slowest", label: "99th percentile", color: "amber" }],
   }));
 }
