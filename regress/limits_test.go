@@ -60,6 +60,37 @@ func TestNestedExpressionsDoNotMultiply(t *testing.T) {
 	conn.want("SELECT sum(a) FROM "+strings.Repeat("(SELECT a + a - a AS a FROM ", 100)+"t"+strings.Repeat(" WHERE a > 1) s", 100), "2")
 }
 
+// A long INSERT takes a short cut, unless its text is short. Both must do the same.
+func TestLongInsertIsLikeAShortOne(t *testing.T) {
+	conn := connect(t, newCluster(t), cluster.QD)
+	outcome := func(column, rows string) string {
+		defer conn.run("ROLLBACK")
+		conn.run("BEGIN; CREATE TABLE t (a int DEFAULT 5, b " + column + ")")
+		results, err := conn.PgConn().Exec(conn.ctx, "INSERT INTO t "+rows).ReadAll()
+		if err != nil {
+			return err.Error()
+		}
+		return results[0].CommandTag.String() + conn.run("SELECT a, b, b IS NULL FROM t ORDER BY 1")
+	}
+	same := func(column, rows string) {
+		if short, long := outcome(column, rows), outcome(column, rows+strings.Repeat(" ", 5000)); short != long {
+			t.Errorf("%s %s: %q if short, %q if long", column, rows, short, long)
+		}
+	}
+	for _, column := range []string{"int2", "numeric(3,1)", "float4", "varchar(2)", "bool", "date", "interval hour"} {
+		for _, value := range []string{"007", "-0", "-0.0", "-1.25", "1e2", "40000", "20240229", "'1'", "'a  '", "true", "NULL", "DEFAULT"} {
+			same(column, "VALUES (1, NULL), (2, "+value+")")
+		}
+	}
+	for _, rows := range []string{
+		"(b) VALUES (1), (2);", "VALUES (1), (2)", "VALUES (1, 1), (2)", "VALUES (1, 1),", "VALUES (1, -1)", "VALUES (1, NULL)",
+		"(b, b) VALUES (1, 1)", "VALUES (1, 1) RETURNING a", "VALUES (1, 1); DELETE FROM t",
+	} {
+		same("int NOT NULL CHECK (b > 0)", rows)
+	}
+	same("int GENERATED ALWAYS AS IDENTITY", "VALUES (1, 1)")
+}
+
 func TestLongListsAreOrdinary(t *testing.T) {
 	conn := connect(t, newCluster(t), cluster.QD)
 	conn.run("CREATE TABLE t (a int PRIMARY KEY, b text); INSERT INTO t VALUES " + list(100_000, "(%d, 'x%[1]d')", ","))

@@ -38,6 +38,10 @@ func formatOf(o *copyfmt.Options) Format {
 }
 
 func (s *Session) copyFrom(p *portal, st *bind.CopyFrom) error {
+	if p.lifted != nil {
+		p.run.Input = &p.lifted
+		return s.write(p, string(bind.Insert), writeTags[bind.Insert])
+	}
 	if err := s.checkWrites(p.planned, "COPY FROM"); err != nil {
 		return err
 	}

@@ -20,6 +20,7 @@ import (
 type portal struct {
 	prepared *prepared // nil in the simple protocol
 	params   []types.Value
+	lifted   batches         // the rows of an INSERT that runs as a COPY
 	repeats  [][]types.Value // more of those, for a plan that Repeats
 	columns  []Column        // nil if it returns no rows
 

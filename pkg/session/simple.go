@@ -19,6 +19,9 @@ func (s *Session) Query(text string) error {
 
 func (s *Session) query(text string) error {
 	s.interrupts.limit(s.settings.Values().StatementTimeout)
+	if p := s.liftRows(text); p != nil {
+		return s.runSimple(p, true)
+	}
 	if p := s.lift(text); p != nil {
 		return s.runSimple(p, true)
 	}

@@ -69,6 +69,42 @@ func ParseBinary(t Type, b []byte) (Value, error) {
 	return Fit(t, v, false, nil)
 }
 
+// BinaryParserFor returns ParseBinary for one type, with short cuts for common values.
+func BinaryParserFor(t Type) Parser {
+	switch {
+	case t.Kind == Int4 || t.Kind == Date:
+		return func(b []byte, _ *Style, _ *[]byte) (Value, error) {
+			if len(b) == 4 {
+				if n := int64(int32(binary.BigEndian.Uint32(b))); t.Kind == Int4 || isValidDate(n) {
+					return Value{Int: n}, nil
+				}
+			}
+			return ParseBinary(t, b)
+		}
+	case t.Kind == Int8 || t == Timestamp.Type() || t == Timestamptz.Type():
+		return func(b []byte, _ *Style, _ *[]byte) (Value, error) {
+			if len(b) == 8 {
+				if n := int64(binary.BigEndian.Uint64(b)); t.Kind == Int8 || isValidTimestamp(n) {
+					return Value{Int: n}, nil
+				}
+			}
+			return ParseBinary(t, b)
+		}
+	case t == Text.Type() || t == Varchar.Type():
+		return func(b []byte, _ *Style, _ *[]byte) (Value, error) { return Value{Bytes: b}, ValidateText(b) }
+	case t.Kind == Numeric && t.Mod != 0:
+		precision, scale := t.precisionAndScale()
+		limit := uint64(Pow10[min(precision, len(Pow10)-1)])
+		return func(b []byte, _ *Style, _ *[]byte) (Value, error) {
+			if n, ok := shortBinaryNumeric(b, scale); ok && magnitude(n) < limit {
+				return Value{Int: n, Scale: int16(scale)}, nil
+			}
+			return ParseBinary(t, b)
+		}
+	}
+	return func(b []byte, _ *Style, _ *[]byte) (Value, error) { return ParseBinary(t, b) }
+}
+
 func parseBinary(k Kind, b []byte) (Value, error) {
 	switch k {
 	case Numeric:

@@ -80,3 +80,21 @@ func FuzzParseBinary(f *testing.F) {
 		checkInput(t, fuzzedType(n), v, err)
 	})
 }
+
+// FuzzBinaryParserFor compares the short cuts with the long way.
+func FuzzBinaryParserFor(f *testing.F) {
+	targets := []Type{typeNamed("numeric(12,2)"), typeNamed("numeric(30,0)"), Date.Type(), Timestamp.Type(), Int4.Type(), Text.Type()}
+	for _, text := range []string{"0.00", "-0.05", "1234.50", "10000.00", "9999999999.99", "10000000000.00", "1e15", "-1e25", "1.005", "NaN"} {
+		f.Add(AppendBinary(nil, Numeric, literal(Numeric, text)))
+	}
+	f.Add([]byte("\x7f\xff\xff\xfe"))
+	f.Add([]byte("\x7f\xff\xff\xff\xff\xff\xff\xfe"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		for _, typ := range targets {
+			got, want := show(typ.Kind)(BinaryParserFor(typ)(data, nil, nil)), show(typ.Kind)(ParseBinary(typ, data))
+			if got != want {
+				t.Errorf("%s %x: got %s, want %s", typ.Kind, data, got, want)
+			}
+		}
+	})
+}

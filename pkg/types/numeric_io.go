@@ -147,6 +147,31 @@ func appendBinaryNumeric(dst []byte, v Value) []byte {
 	return dst
 }
 
+// shortBinaryNumeric reads the coefficient of a small finite value that has the scale.
+func shortBinaryNumeric(b []byte, scale int) (n int64, ok bool) {
+	const maxGroups = 4
+	word := func(i int) int { return int(binary.BigEndian.Uint16(b[2*i:])) }
+	count := (len(b) - wireHeaderSize) / 2
+	if len(b) < wireHeaderSize || len(b)%2 != 0 || count > maxGroups || word(0) != count ||
+		word(2)&^int(wireSigns[negative]) != 0 || word(3) != scale || scale > maxScale {
+		return 0, false
+	}
+	for i := range count {
+		group := int64(word(wireHeaderSize/2 + i))
+		if n = n*Pow10[groupDigits] + group; group >= Pow10[groupDigits] {
+			return 0, false
+		}
+	}
+	if word(2) != 0 {
+		n = -n
+	}
+	shift := scale - (count-int(int16(word(1)))-1)*groupDigits
+	if shift >= 0 {
+		return shiftLeft(n, shift)
+	}
+	return n / Pow10[min(-shift, len(Pow10)-1)], true
+}
+
 func parseBinaryNumeric(b []byte) (Value, error) {
 	if len(b) < wireHeaderSize {
 		return Value{}, checkSize(b, wireHeaderSize)

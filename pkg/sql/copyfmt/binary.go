@@ -98,10 +98,6 @@ func (r *Reader) splitBinary(limit int) error {
 	return nil
 }
 
-func binaryParser(t types.Type) types.Parser {
-	return func(field []byte, _ *types.Style, _ *[]byte) (types.Value, error) { return types.ParseBinary(t, field) }
-}
-
 // writeBinary puts the header before the first row, as PostgreSQL does. Some
 // drivers take each message for a row.
 func (w *Writer) writeBinary(rows *vector.Batch) error {

@@ -44,7 +44,7 @@ func NewReader(r io.Reader, table string, names []string, columns []types.Type, 
 	for i, t := range columns {
 		c := column{name: names[i], Type: t, parse: types.ParserFor(t)}
 		if o.binary {
-			c.parse = binaryParser(t)
+			c.parse = types.BinaryParserFor(t)
 		}
 		reader.columns = append(reader.columns, c)
 	}
