@@ -67,6 +67,24 @@ func TestLostCoordinator(t *testing.T) {
 	}
 }
 
+func TestPrepareWhileItsDatabaseIsDropped(t *testing.T) {
+	t.Parallel()
+	c := newCluster(t)
+	dropper := connect(t, c, cluster.QD)
+	dropper.run("CREATE DATABASE shop")
+	config, err := c.Config(cluster.QD)
+	must(t, err)
+	config.Database = "shop"
+	user := connectTo(t, config)
+
+	dropping := dropper.PgConn().Exec(dropper.ctx, "DROP DATABASE shop") // waits for the user to leave
+	user.run("BEGIN; SELECT pg_sleep(0.2); PREPARE TRANSACTION 'late'")
+	must(t, user.Close(user.ctx))
+	if err := dropping.Close(); err == nil || !strings.Contains(err.Error(), "55006") {
+		t.Errorf("DROP DATABASE gave %v, want 55006", err)
+	}
+}
+
 func TestPrintFullDtm(t *testing.T) {
 	t.Parallel()
 	c := newCluster(t)

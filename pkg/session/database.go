@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -52,12 +53,19 @@ func (r *Registry) inDatabase(database types.OID, self *Session) (others []*Sess
 // may still have its session.
 const vacancyPatience = 5 * time.Second
 
-func (d definer) AwaitVacancy(database types.OID, force bool) (int, error) {
-	s := d.s
+func (s *Session) checkNonePrepared(database types.OID) error {
 	for _, r := range s.host.Xacts.Prepared.List() {
 		if r.External != nil && r.External.Database == database {
-			return 0, pgerror.New(pgerror.ObjectInUse, `database "%s" is being used by a prepared transaction`, s.host.Catalog.Get(nil, database).Name)
+			return pgerror.New(pgerror.ObjectInUse, `database "%s" is being used by a prepared transaction`, s.host.Catalog.Get(nil, database).Name)
 		}
+	}
+	return nil
+}
+
+func (d definer) AwaitVacancy(database types.OID, force bool) (int, error) {
+	s := d.s
+	if err := s.checkNonePrepared(database); err != nil {
+		return 0, err
 	}
 	others := s.host.Sessions.inDatabase(database, s)
 	for i := 0; force && i < len(others); i++ {
@@ -73,5 +81,6 @@ func (d definer) AwaitVacancy(database types.OID, force bool) (int, error) {
 		case <-patience.Done():
 		}
 	}
-	return len(s.host.Sessions.inDatabase(database, s)), context.Cause(s.interrupts.ctx)
+	// A session may have prepared a transaction before it left.
+	return len(s.host.Sessions.inDatabase(database, s)), cmp.Or(context.Cause(s.interrupts.ctx), s.checkNonePrepared(database))
 }

@@ -106,3 +106,17 @@ BEGIN;
 DROP TABLE t;
 PREPARE TRANSACTION 'no part';
 COMMIT PREPARED 'no part';
+
+-- A transaction is finished in its own database, and keeps that from being dropped.
+CREATE DATABASE shop;
+\c shop
+BEGIN;
+PREPARE TRANSACTION 'elsewhere';
+\c postgres
+SELECT gid, database FROM pg_prepared_xacts;
+COMMIT PREPARED 'elsewhere';
+DROP DATABASE shop;
+\c shop
+COMMIT PREPARED 'elsewhere';
+\c postgres
+DROP DATABASE shop;
