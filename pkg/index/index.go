@@ -24,7 +24,12 @@ const rowIDBytes = 8
 
 // Entry returns the store's key for a row's entry.
 func Entry[RowID ~uint64](key Key, row RowID) []byte {
-	return binary.BigEndian.AppendUint64(append(make([]byte, 0, len(key)+rowIDBytes), key...), uint64(row))
+	return AppendEntry(make([]byte, 0, len(key)+rowIDBytes), key, row)
+}
+
+// AppendEntry appends what Entry returns.
+func AppendEntry[RowID ~uint64](dst []byte, key Key, row RowID) []byte {
+	return binary.BigEndian.AppendUint64(append(dst, key...), uint64(row))
 }
 
 // Cursor walks the entries of some ranges as they were when it was made.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"slices"
 
 	"drupe/pkg/heap"
 	"drupe/pkg/index"
@@ -55,7 +56,7 @@ func (w *Writer) indexLatest() error {
 	rows, ids := w.table.NewBatch(), vector.New(types.Int8) // only the key's columns are filled
 	for {
 		if n, err := s.Next(); n == 0 {
-			return err
+			return cmp.Or(err, w.storeUnchecked())
 		}
 		s.Read(0, nil, ids)
 		for i, position := range columns[1:] {
@@ -64,16 +65,22 @@ func (w *Writer) indexLatest() error {
 		for i, id := range ids.Ints {
 			w.entries.add(w, 0, rows, i, heap.RowID(id))
 		}
-		list, err := w.takeEntries()
-		if err != nil {
-			return err
+		if w.entries.size() >= buildRunBytes {
+			if err := w.storeUnchecked(); err != nil {
+				return err
+			}
 		}
+	}
+}
+
+func (w *Writer) storeUnchecked() error {
+	list, err := w.takeEntries()
+	for some := range slices.Chunk(list, vector.BatchRows) {
 		b := w.Store.NewBatch()
-		for _, e := range list {
-			b.Set(index.Entry(e.key, e.id), nil)
-		}
+		w.addEntries(b, some)
 		w.Store.Commit(b, store.Unforced)
 	}
+	return err
 }
 
 // checkUnique looks for equal neighbours, while only live rows have entries.

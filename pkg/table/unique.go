@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"hash/maphash"
 	"math/bits"
-	"slices"
 	"strings"
 
 	"drupe/pkg/clog"
@@ -26,54 +25,10 @@ const (
 	keyStripes = 64
 	// entriesPerLatch bounds the time for which a bulk write holds every stripe.
 	entriesPerLatch = 512
-	maxKeyBytes     = 32 << 10
 )
 
-// entries are index entries that are yet to be stored.
-type entries struct {
-	list []entry
-	keys []byte
-	err  error // of the first formula that failed
-}
-
-type entry struct {
-	key    index.Key
-	id     heap.RowID
-	index  int
-	row    int  // in the batch that the key came from
-	unique bool // and without a NULL
-}
-
-func (es *entries) add(w *Writer, x int, rows *vector.Batch, row int, id heap.RowID) {
-	values, at, err := w.indexes[x].values(rows, row)
-	if values == nil {
-		es.err = cmp.Or(es.err, err)
-		return
-	}
-	start := len(es.keys)
-	es.keys = w.indexes[x].AppendKey(es.keys, values, at)
-	unique := w.d.Indexes[x].isChecked() && !w.indexes[x].HasNull(values, at)
-	es.list = append(es.list, entry{slices.Clip(es.keys[start:]), id, x, row, unique})
-}
-
-// takeEntries returns the entries in the order of their keys. They are good until the next add.
-func (w *Writer) takeEntries() ([]entry, error) {
-	list, err := w.entries.list, w.entries.err
-	if w.entries = (entries{list: list[:0], keys: w.entries.keys[:0]}); err != nil {
-		return nil, err
-	}
-	for _, e := range list {
-		if len(e.key) > maxKeyBytes {
-			return nil, pgerror.New(pgerror.ProgramLimitExceeded,
-				`index row size %d exceeds maximum %d for index "%s"`, len(e.key), maxKeyBytes, w.d.Indexes[e.index].Name)
-		}
-	}
-	slices.SortFunc(list, func(a, b entry) int { return cmp.Or(bytes.Compare(a.key, b.key), cmp.Compare(a.row, b.row)) })
-	return list, nil
-}
-
-// storeEntries stores the waiting entries, whose keys came from rows.
-func (w *Writer) storeEntries(rows *vector.Batch) error {
+// storeEntries stores the waiting entries, whose versions are in the heap.
+func (w *Writer) storeEntries() error {
 	list, err := w.takeEntries()
 	for len(list) > 0 && err == nil {
 		some := list[:min(len(list), entriesPerLatch)]
@@ -86,7 +41,7 @@ func (w *Writer) storeEntries(rows *vector.Batch) error {
 		case r.running != 0:
 			err = w.a.Tx.WaitFor(w.a.Ctx, r.running)
 		default:
-			err = w.duplicate(r.of.index, rows, r.of.row)
+			err = w.duplicateOf(r.of)
 		}
 	}
 	return err
@@ -123,9 +78,7 @@ func (w *Writer) admit(list []entry, before func(store.Batch)) (*rival, error) {
 	}
 	b := w.Store.NewBatch()
 	before(b)
-	for _, e := range list {
-		b.Set(index.Entry(e.key, e.id), nil)
-	}
+	w.addEntries(b, list)
 	w.Store.Commit(b, store.Unforced)
 	return nil, nil
 }
@@ -192,6 +145,16 @@ func (w *Writer) hasKey(e entry, id heap.RowID, v heap.Version) (bool, error) {
 	values, err := w.read(id, v)
 	w.oldKey = w.indexes[e.index].appendKey(w.oldKey[:0], values, 0)
 	return bytes.Equal(w.oldKey, e.key), err
+}
+
+func (w *Writer) duplicateOf(e entry) error {
+	defer w.Release()
+	v, _, err := w.Newest(e.id)
+	if err != nil {
+		return err
+	}
+	values, err := w.read(e.id, v)
+	return cmp.Or(err, w.duplicate(e.index, values, 0))
 }
 
 func (w *Writer) duplicate(x int, rows *vector.Batch, row int) error {

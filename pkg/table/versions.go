@@ -35,7 +35,7 @@ func (t *Tables) newEditor(d *Descriptor) editor {
 func (e *editor) read(row heap.RowID, v heap.Version) (*vector.Batch, error) {
 	if e.one == nil {
 		e.one = e.table.NewBatch()
-		for i := range e.d.Indexes {
+		for i := 0; i < len(e.d.Indexes) && e.d.Indexed == ""; i++ { // Probe wants a global index's entry whole
 			e.indexed = append(e.indexed, e.d.ColumnsUnder(&e.d.Indexes[i])...)
 		}
 	}

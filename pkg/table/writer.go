@@ -60,7 +60,10 @@ func (w *Writer) Flush() error {
 	if w.inserter == nil {
 		return nil
 	}
-	return w.inserter.Flush()
+	if err := w.inserter.Flush(); err != nil {
+		return err
+	}
+	return w.storeEntries()
 }
 
 // InsertOne stores a row at once in a table without indexes, and returns its id.
@@ -76,7 +79,10 @@ func (w *Writer) indexRows(rows *vector.Batch, ids []heap.RowID) error {
 			w.entries.add(w, x, rows, i, id)
 		}
 	}
-	return w.storeEntries(rows)
+	if w.entries.size() < loadRunBytes {
+		return w.entries.err
+	}
+	return w.storeEntries()
 }
 
 // Update gives each row in ids the values at the same place in rows.
@@ -99,7 +105,7 @@ func (w *Writer) Update(ids []int64, rows *vector.Batch, c Claim) (*Result, erro
 	if err != nil {
 		return nil, err
 	}
-	return result, w.storeEntries(rows)
+	return result, w.storeEntries()
 }
 
 // rekey notes the index entries that a change needs, and reports whether one is unique.
