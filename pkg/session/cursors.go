@@ -40,7 +40,7 @@ func (s *Session) declare(p *portal, st *bind.Declare) error {
 	if st.Hold {
 		c.holding = toHold
 	}
-	if st.Binary {
+	if c.binary = st.Binary; c.binary {
 		c.columns = inFormats(c.columns, []Format{Binary})
 	}
 	c.position.SetScrolling(st.Scrolling, c.run.Memory, typesOf(c.columns))

@@ -39,6 +39,7 @@ type portal struct {
 	position cursor.Cursor
 
 	created  int64 // a timestamptz
+	binary   bool  // it was declared so
 	holding  holding
 	fetching *bind.Fetch // that it has yet to run
 }

@@ -98,7 +98,10 @@ UPDATE t SET b = 'locked' WHERE a = 1;
 FETCH ALL FROM locking;
 DECLARE bytes BINARY CURSOR FOR SELECT 1145656661;
 FETCH bytes;
+DECLARE kept SCROLL CURSOR WITH HOLD FOR SELECT 1;
+SELECT name, is_holdable, is_binary, creation_time >= now() AS recent FROM pg_cursors ORDER BY 1;
 COMMIT;
+SELECT name, statement, is_scrollable FROM pg_cursors;
 
 DECLARE c CURSOR FOR SELECT 1;
 DECLARE c SCROLL NO SCROLL CURSOR WITH HOLD FOR SELECT 1;

@@ -8,6 +8,7 @@ EXECUTE raise(1, '%');
 \echo :ROW_COUNT
 EXECUTE get(1);
 EXECUTE get('2');
+SELECT name, statement, parameter_types, from_sql, generic_plans + custom_plans AS runs FROM pg_prepared_statements ORDER BY 1;
 
 -- An argument is computed once.
 CREATE SEQUENCE s;

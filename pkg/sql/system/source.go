@@ -17,6 +17,8 @@ type Session interface {
 	// Listing returns the objects as the running statement sees them.
 	Listing() *catalog.Listing
 	Settings() []Setting
+	Cursors(add func(Cursor))
+	PreparedStatements(add func(p Prepared, params []types.Type))
 	ClusterSize() int // in segments
 	// EstimatedRows returns -1 if the table has not been surveyed.
 	EstimatedRows(*table.Descriptor) float64
@@ -89,6 +91,8 @@ var derivations = map[string]derivation{
 	"pg_sequences":           {rowsOf((*Source).sequenceSummaries), perRead},
 	"gp_distribution_policy": {rowsOf((*Source).policies), perListing},
 	"pg_settings":            {rowsOf((*Source).settings), perRead},
+	"pg_cursors":             {rowsOf((*Source).cursors), perRead},
+	"pg_prepared_statements": {rowsOf((*Source).preparedStatements), perRead},
 
 	"schemata":                {rowsOf((*Source).standardSchemas), perPath},
 	"tables":                  {rowsOf((*Source).standardTables), perPath},
