@@ -28,6 +28,8 @@ type Error struct {
 	Table      string
 	Column     string
 	Constraint string
+	// Routine names a function of PostgreSQL, where drivers know an error by that.
+	Routine string
 	// Position is one more than a byte offset into the query text, or zero.
 	// The session turns it into the character count that clients expect.
 	Position int

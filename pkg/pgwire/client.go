@@ -107,6 +107,7 @@ func response(e *pgerror.Error, defaultSeverity pgerror.Severity) *pgproto3.Erro
 		Where:               sendable(e.Where),
 		TableName:           e.Table,
 		ColumnName:          e.Column,
+		Routine:             e.Routine,
 		ConstraintName:      e.Constraint,
 	}
 }

@@ -31,7 +31,10 @@ type prepared struct {
 	runs    int64
 }
 
-var errResultChanged = pgerror.New(pgerror.FeatureNotSupported, "cached plan must not change result type")
+// errResultChanged makes JDBC and others prepare the statement again.
+var errResultChanged = &pgerror.Error{
+	Code: pgerror.FeatureNotSupported, Message: "cached plan must not change result type", Routine: "RevalidateCachedQuery",
+}
 
 func (s *Session) checkUnprepared(name string) error {
 	if s.prepared[name] != nil {

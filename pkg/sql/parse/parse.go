@@ -49,7 +49,7 @@ func parseStatements(text string) ([]Statement, error) {
 		if tree.StmtLen > 0 {
 			end = start + int(tree.StmtLen)
 		}
-		s := Statement{Tree: tree.Stmt, text: text[:end], start: start}
+		s := Statement{Tree: tree.Stmt, text: text[:end], start: start, whole: text}
 		for ; len(plain) > 0 && plain[0].start < end; plain = plain[1:] {
 			if !plain[0].restore(s.Tree) {
 				return nil, pgerror.Unsupported("INSERT within a definition").At(plain[0].start)

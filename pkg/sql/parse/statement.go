@@ -15,10 +15,11 @@ type Statement struct {
 
 	text  string // the whole text, as far as the statement's end
 	start int
+	whole string
 }
 
-// Text returns the statement as it was written.
-func (s Statement) Text() string { return strings.TrimSpace(s.text[s.start:]) }
+// Text returns all that the client sent with the statement.
+func (s Statement) Text() string { return s.whole }
 
 // EndsTransaction reports whether the statement may run in a failed block.
 func (s Statement) EndsTransaction() bool {
