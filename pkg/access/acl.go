@@ -63,29 +63,40 @@ func (a *ACL) Grant(g Grant, owner types.OID) (*ACL, error) {
 }
 
 // Revoke returns the list without g's privileges and options. With cascade it also
-// takes away what the grantee has passed on by virtue of those, and otherwise fails.
-func (a *ACL) Revoke(g Grant, owner types.OID, cascade bool) (_ *ACL, err error) {
+// takes away what was passed on by virtue of those, and otherwise fails.
+func (a *ACL) Revoke(g Grant, owner types.OID, cascade bool) (*ACL, error) {
 	i := a.find(g)
 	if i < 0 {
 		return a, nil
 	}
-	had := a.Grants[i].Options
-	a = &ACL{slices.Clone(a.Grants)}
-	a.Grants[i].Options &^= g.Privileges | g.Options
-	if a.Grants[i].Privileges &^= g.Privileges; a.Grants[i].Privileges == 0 {
-		a.Grants = slices.Delete(a.Grants, i, i+1)
-	}
-	lost := had &^ a.OptionsOf(g.Grantee, owner)
-	for _, passed := range a.Grants {
-		switch {
-		case passed.Grantor != g.Grantee || passed.Privileges&lost == 0:
-		case !cascade:
+	grants := slices.Clone(a.Grants)
+	grants[i].Privileges &^= g.Privileges
+	grants[i].Options &^= g.Privileges | g.Options
+	options := optionsFrom(owner, grants)
+	for i, passed := range grants {
+		lost := passed.Privileges &^ options[passed.Grantor]
+		if lost != 0 && !cascade {
 			return nil, pgerror.New(pgerror.DependentObjectsStillExist, "dependent privileges exist").WithHint("Use CASCADE to revoke them too.")
-		default:
-			a, _ = a.Revoke(Grant{passed.Grantee, passed.Grantor, lost, lost}, owner, true)
+		}
+		grants[i].Privileges &^= lost
+		grants[i].Options &^= lost
+	}
+	return &ACL{slices.DeleteFunc(grants, func(g Grant) bool { return g.Privileges == 0 })}, nil
+}
+
+// optionsFrom returns the options that reach each role from the owner. Two roles
+// that have given each other one cannot keep it between them.
+func optionsFrom(owner types.OID, grants []Grant) map[types.OID]Privileges {
+	options := map[types.OID]Privileges{owner: ^Privileges(0)}
+	for grew := true; grew; {
+		grew = false
+		for _, g := range grants {
+			if more := g.Options & options[g.Grantor] &^ options[g.Grantee]; more != 0 {
+				options[g.Grantee], grew = options[g.Grantee]|more, true
+			}
 		}
 	}
-	return a, nil
+	return options
 }
 
 // Without returns the list without a role's privileges, and all that rests on them.

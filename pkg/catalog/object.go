@@ -137,6 +137,8 @@ type ViewDefinition struct {
 	Pins []table.Pin
 	// OnSegments is set for a system view whose rows come from every segment.
 	OnSegments bool
+	// Barrier and Invoker are the options security_barrier and security_invoker.
+	Barrier, Invoker bool `json:",omitempty"`
 	// Secret is set for a system view that PUBLIC may not read.
 	Secret bool `json:",omitempty"`
 	// AsTable is set for one that is a table in PostgreSQL.

@@ -222,7 +222,7 @@ func (r *Reader) LockBeneath(o *Object, mode lock.Mode, needed access.Privileges
 			if pin.Kind != types.Unknown || seen[pin.OID] {
 				continue
 			}
-			if read := r.Get(pin.OID); read != nil && !r.As(queue[0].Owner).Can(read, needed) {
+			if read := r.Get(pin.OID); read != nil && !r.Within(queue[0]).Can(read, needed) {
 				return read.Denied()
 			}
 			read, err := r.LockOID(pin.OID, mode)

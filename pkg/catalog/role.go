@@ -113,6 +113,14 @@ func (r *Reader) As(role types.OID) *Reader {
 	return &other
 }
 
+// Within returns the Reader of whoever's rights count in a view's text.
+func (r *Reader) Within(view *Object) *Reader {
+	if view.View.Invoker {
+		return r
+	}
+	return r.As(view.Owner)
+}
+
 // groups returns the current role, and then all that it is a member of, nearest
 // first. With inherited, it leaves out those whose rights take a SET ROLE.
 func (r *Reader) groups(inherited bool) []types.OID {

@@ -48,7 +48,7 @@ func (s *scope) onConflict(n *pg.OnConflictClause, into *target) (*logical.OnCon
 	if updates {
 		old, excluded := s.vars.Row(t), s.newColumns(t.Types())
 		c.Columns = slices.Concat(old, excluded)
-		existing, _, oldErr := s.targetRow(into, old)
+		existing, shown, oldErr := s.targetRow(into, old)
 		proposed, _, newErr := s.targetRow(into, excluded)
 		if err := cmp.Or(oldErr, newErr); err != nil {
 			return nil, err
@@ -60,6 +60,9 @@ func (s *scope) onConflict(n *pg.OnConflictClause, into *target) (*logical.OnCon
 		}
 		if c.Where, err = s.scalar("WHERE").condition("WHERE", n.WhereClause); err != nil {
 			return nil, err
+		}
+		if into.borrowed { // or it could change and return a row that the view hides
+			c.Where = into.among(shown, c.Where)
 		}
 	}
 	switch {

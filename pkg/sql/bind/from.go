@@ -6,7 +6,6 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
-	"drupe/pkg/access"
 	"drupe/pkg/catalog"
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
@@ -113,9 +112,7 @@ func (s *scope) fromRelation(n *pg.RangeVar) (item, error) {
 	if err != nil {
 		return item{}, s.hintAtCTE(err, n)
 	}
-	if s.checker.require(s.actor(), o, access.Select); rowLock.Mode != 0 {
-		s.checker.require(s.actor(), o, access.Update)
-	}
+	s.requireToScan(o, rowLock.Mode != 0)
 	var it item
 	switch {
 	case o.Kind == catalog.Table:

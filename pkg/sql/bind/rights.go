@@ -39,15 +39,21 @@ func (r *Rights) Conceal(err error) error {
 type checker struct {
 	Rights
 	// targets has the columns of the relations that are written. To read one takes SELECT.
-	targets map[*expr.Expr]*target
+	targets  map[*expr.Expr]*target
+	borrowed int // see borrowings
 }
 
-// actor returns the Reader of whoever's rights count here: in a view, its owner.
-func (b *binder) actor() *catalog.Reader {
-	if len(b.views) == 0 {
-		return b.catalog
+// requireToScan is for a relation in FROM.
+func (b *binder) requireToScan(o *catalog.Object, locksRows bool) {
+	actor := b.catalog
+	if len(b.views) > 0 && b.checker != nil {
+		if actor = b.catalog.Within(b.views[len(b.views)-1]); !b.catalog.Can(o, access.Select) {
+			b.checker.borrowed++
+		}
 	}
-	return b.catalog.As(b.views[len(b.views)-1].Owner)
+	if b.checker.require(actor, o, access.Select); locksRows {
+		b.checker.require(actor, o, access.Update)
+	}
 }
 
 func (c *checker) require(actor *catalog.Reader, o *catalog.Object, p access.Privileges) {
@@ -62,7 +68,7 @@ func (b *binder) requireOnTarget(t *target, p access.Privileges) {
 	actor := b.catalog
 	for _, v := range t.through {
 		b.checker.require(actor, v.Object, p)
-		actor = b.catalog.As(v.Owner)
+		actor = b.catalog.Within(v.Object)
 	}
 	b.checker.require(actor, t.base, p)
 }
@@ -72,7 +78,7 @@ var writePrivileges = map[string]access.Privileges{"insert into": access.Insert,
 // requireWrite is requireOnTarget for the statement's own verb.
 func (b *binder) requireWrite(t *target, p access.Privileges) {
 	if b.requireOnTarget(t, p); !b.catalog.Can(t.base, access.Select) {
-		b.checker.unreadable = append(b.checker.unreadable, t.base.Name)
+		b.checker.unreadable, t.borrowed = append(b.checker.unreadable, t.base.Name), true
 	}
 }
 

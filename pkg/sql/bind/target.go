@@ -26,6 +26,7 @@ type target struct {
 	through       []simpleView    // outermost first
 	positions     []int           // in table of a view's columns, or -1 for those that are computed
 	read          bool            // the statement refers to a column
+	borrowed      bool            // the role may not read the table itself
 }
 
 // simpleView is a view of one relation, which has a row for each of its own.

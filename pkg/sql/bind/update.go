@@ -51,7 +51,7 @@ func (s *scope) modify(n modification) (_ rows, err error) {
 	if err != nil {
 		return rows{}, err
 	}
-	m.Input = filter(m.Input, connect(expr.And, shown, where))
+	m.Input = filter(m.Input, t.among(shown, where))
 	result := rows{relation: m}
 	if len(n.returning) > 0 {
 		names := slices.Clone(s.names)

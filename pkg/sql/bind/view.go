@@ -23,7 +23,6 @@ func (b *binder) createView(n *pg.ViewStmt) (*CreateView, error) {
 	query := n.Query.GetSelectStmt()
 	if err := cmp.Or(err, refuse(
 		feature{n.WithCheckOption != pg.ViewCheckOption_NO_CHECK_OPTION, "WITH CHECK OPTION", nowhere},
-		feature{len(n.Options) > 0, "an option of a view", location(head(n.Options))},
 		feature{b.parsed.Distribution != nil, "a DISTRIBUTED clause on a view", nowhere},
 	)); err != nil {
 		return nil, err
@@ -44,6 +43,9 @@ func (b *binder) createView(n *pg.ViewStmt) (*CreateView, error) {
 	}
 	copy(names, words(n.Aliases))
 	v := &catalog.ViewDefinition{}
+	if err := viewOptions(v, n.Options); err != nil {
+		return nil, err
+	}
 	if v.Columns, err = viewColumns(names, result.Columns); err != nil {
 		return nil, err
 	}
@@ -118,9 +120,13 @@ func (s *scope) fromView(o *catalog.Object, lock logical.RowLock) (item, error) 
 		return item{}, err
 	}
 	defer s.inside(o)()
+	before := s.checker.borrowings()
 	it, err := s.newScope().fromQuery(query, lock)
 	if err != nil {
 		return item{}, inStored(err, "")
+	}
+	if o.View.Barrier || s.checker.borrowings() > before {
+		it.source = behindBarrier(it.source)
 	}
 	for i, c := range o.View.Columns {
 		it.fields[i].name = c.Name

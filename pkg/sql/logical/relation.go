@@ -126,6 +126,9 @@ type Sort struct {
 type Limit struct {
 	Input         Relation
 	Count, Offset *expr.Expr
+	// Barrier marks one that has neither, and only keeps the conditions that are not
+	// leakproof away from the rows that Input leaves out.
+	Barrier bool
 }
 
 // Union is UNION ALL. The columns of each input have the kinds of Columns.

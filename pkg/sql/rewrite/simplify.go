@@ -111,6 +111,10 @@ func restrict(rel logical.Relation, conditions []*expr.Expr) logical.Relation {
 		through(&n.Input, always, nil)
 	case *logical.Lock:
 		through(&n.Input, always, nil)
+	case *logical.Limit:
+		if n.Barrier {
+			through(&n.Input, expr.IsLeakproof, nil)
+		}
 	case *logical.Compute:
 		through(&n.Input, passes(n), logical.Substituting(n.Columns, n.Exprs).Expr)
 	case *logical.ProjectSet:
