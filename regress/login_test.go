@@ -163,6 +163,14 @@ func TestPasswordsAreNotShown(t *testing.T) {
 	must(t, c.Start(interrupted))
 }
 
+// endlessRows is the data of a COPY that never ends.
+type endlessRows struct{}
+
+func (endlessRows) Read(b []byte) (int, error) {
+	time.Sleep(50 * time.Millisecond)
+	return copy(b, "1\n"), nil
+}
+
 func TestTLS(t *testing.T) {
 	t.Parallel()
 	c := newCluster(t)
@@ -187,13 +195,11 @@ func TestTLS(t *testing.T) {
 	for _, block := range []func() error{
 		func() (err error) { _, err = conn.try("SELECT pg_sleep(100)"); return err },
 		func() (err error) {
-			silent, w := io.Pipe()
-			defer w.Close()
-			_, err = conn.PgConn().CopyFrom(conn.ctx, silent, "COPY t FROM STDIN")
+			_, err = conn.PgConn().CopyFrom(conn.ctx, endlessRows{}, "COPY t FROM STDIN")
 			return err
 		},
 	} {
-		done := make(chan error)
+		done := make(chan error, 1)
 		go func() { done <- block() }()
 		admin.await(fmt.Sprint("SELECT state FROM pg_stat_activity WHERE pid = ", conn.PgConn().PID()), "active")
 		must(t, conn.PgConn().CancelRequest(conn.ctx))

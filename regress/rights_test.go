@@ -72,10 +72,8 @@ func TestOthersSessionsArePrivate(t *testing.T) {
 	const progress = "SELECT command, relid IS NULL FROM pg_stat_progress_copy WHERE pid = %d"
 
 	bob.run("CREATE TEMP TABLE t (a int) DISTRIBUTED BY (a)")
-	silent, w := io.Pipe()
-	defer w.Close()
 	done := make(chan error, 1)
-	go func() { _, err := bob.PgConn().CopyFrom(bob.ctx, silent, "COPY t FROM STDIN"); done <- err }()
+	go func() { _, err := bob.PgConn().CopyFrom(bob.ctx, endlessRows{}, "COPY t FROM STDIN"); done <- err }()
 	admin.await(about(progress, bob), "COPY FROM|f")
 	ann.want(about(progress, bob), "|t")
 	ann.want(about(activity, bob), "bob||<insufficient privilege>|t")

@@ -49,7 +49,11 @@ func (o *Object) Mentions(role types.OID) bool {
 
 // Denied is the error for a privilege on o that is lacking.
 func (o *Object) Denied() *pgerror.Error {
-	return pgerror.New(pgerror.InsufficientPrivilege, "permission denied for %s %s", o.Kind, o.Name)
+	kind := o.Kind
+	if kind == View && o.View.AsTable {
+		kind = Table
+	}
+	return pgerror.New(pgerror.InsufficientPrivilege, "permission denied for %s %s", kind, o.Name)
 }
 
 // Rights returns what the current role may do to o, and what it may let others do.

@@ -13,6 +13,7 @@ import (
 	"drupe/pkg/lock"
 	"drupe/pkg/session"
 	"drupe/pkg/sql/bind"
+	"drupe/pkg/sql/expr"
 	"drupe/pkg/types"
 	"drupe/pkg/vector"
 	"drupe/pkg/xact"
@@ -50,7 +51,7 @@ var idleStates = map[session.Status]string{
 	session.Idle: "idle", session.InBlock: "idle in transaction", session.InFailedBlock: "idle in transaction (aborted)",
 }
 
-func (n *Node) fillActivity(ctx context.Context, rows *vector.Batch, _ *xact.Tx) error {
+func (n *Node) fillActivity(ctx context.Context, rows *vector.Batch, who expr.Roles) error {
 	// This view matters most when the cluster is in trouble, so it does without
 	// the waits on segments that are slow to answer.
 	brief, cancel := context.WithTimeout(ctx, time.Second)
@@ -77,13 +78,25 @@ func (n *Node) fillActivity(ctx context.Context, rows *vector.Batch, _ *xact.Tx)
 		} else if kind, waits := awaited[id]; waits {
 			waitType, wait = text("Lock"), text(kind.String())
 		}
+		query, private := text(a.Query), privately(who, a)
+		if private(query).Null {
+			query = text("<insufficient privilege>")
+		}
 		rows.AppendRow(types.IntValue(a.Settings.Database), n.nameOf(a.Settings.Database), types.IntValue(id), types.IntValue(id),
 			null, types.IntValue(a.Settings.Login.OID), text(a.Settings.Login.Name), text(a.Settings.ApplicationName),
-			address, null, port,
-			types.IntValue(a.Start), nullIfZero(a.TxStart), nullIfZero(a.QueryStart), types.IntValue(a.StateChange),
-			waitType, wait, text(state), xid, null, null, text(a.Query), text("client backend"))
+			private(address), null, private(port),
+			private(types.IntValue(a.Start)), private(nullIfZero(a.TxStart)), private(nullIfZero(a.QueryStart)), private(types.IntValue(a.StateChange)),
+			private(waitType), private(wait), private(text(state)), xid, null, null, query, private(text("client backend")))
 	}
 	return context.Cause(ctx)
+}
+
+// privately returns what makes NULL of a value that is not for a user to know of a session.
+func privately(who expr.Roles, a session.Activity) func(types.Value) types.Value {
+	if who.MayWatch(a.Settings.Login.OID) {
+		return func(v types.Value) types.Value { return v }
+	}
+	return func(types.Value) types.Value { return types.Null }
 }
 
 var lockColumns = []bind.Column{

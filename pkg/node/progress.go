@@ -1,10 +1,12 @@
 package node
 
 import (
+	"context"
+
 	"drupe/pkg/sql/bind"
+	"drupe/pkg/sql/expr"
 	"drupe/pkg/types"
 	"drupe/pkg/vector"
-	"drupe/pkg/xact"
 )
 
 var copyProgressColumns = []bind.Column{
@@ -13,7 +15,7 @@ var copyProgressColumns = []bind.Column{
 	of(types.Int8, "tuples_processed"), of(types.Int8, "tuples_excluded"), of(types.Int8, "tuples_skipped"),
 }
 
-func (n *Node) fillCopyProgress(rows *vector.Batch, _ *xact.Tx) {
+func (n *Node) fillCopyProgress(_ context.Context, rows *vector.Batch, who expr.Roles) error {
 	for _, a := range n.sessions.Activities() {
 		c, command := a.Copy, "COPY TO"
 		if c == nil {
@@ -22,9 +24,11 @@ func (n *Node) fillCopyProgress(rows *vector.Batch, _ *xact.Tx) {
 		if c.From {
 			command = "COPY FROM"
 		}
+		private := privately(who, a)
 		rows.AppendRow(types.IntValue(a.Settings.SessionID), types.IntValue(a.Settings.Database), n.nameOf(a.Settings.Database),
-			types.IntValue(c.Table), types.TextValue(command), types.TextValue("PIPE"),
-			types.IntValue(c.Bytes.Load()), types.IntValue(0), // the client does not say how much is to come
-			types.IntValue(c.Rows.Load()), types.IntValue(c.Excluded.Load()), types.IntValue(c.Skipped.Load()))
+			private(types.IntValue(c.Table)), private(types.TextValue(command)), private(types.TextValue("PIPE")),
+			private(types.IntValue(c.Bytes.Load())), private(types.IntValue(0)), // the client does not say how much is to come
+			private(types.IntValue(c.Rows.Load())), private(types.IntValue(c.Excluded.Load())), private(types.IntValue(c.Skipped.Load())))
 	}
+	return nil
 }

@@ -80,5 +80,5 @@ func (s *Storage) View(name string) (*vector.Batch, error) {
 	if s.node.views[name] == nil {
 		return s.env.Session.Catalog().Rows(name)
 	}
-	return s.node.views[name].read(s.access.Ctx, s.access.Tx)
+	return s.node.views[name].read(s.access.Ctx, s.access.Tx, s.env.Session)
 }

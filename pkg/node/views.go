@@ -9,6 +9,7 @@ import (
 	"drupe/pkg/clog"
 	"drupe/pkg/snapshot"
 	"drupe/pkg/sql/bind"
+	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/system"
 	"drupe/pkg/store"
 	"drupe/pkg/types"
@@ -28,6 +29,9 @@ type Fill func(rows *vector.Batch, tx *xact.Tx)
 // remoteFill is a Fill that may wait for other nodes, and fail.
 type remoteFill func(ctx context.Context, rows *vector.Batch, tx *xact.Tx) error
 
+// privateFill is one whose rows depend on who asks. It cannot run on the segments.
+type privateFill func(ctx context.Context, rows *vector.Batch, who expr.Roles) error
+
 func (f Fill) asRemote(_ context.Context, rows *vector.Batch, tx *xact.Tx) error {
 	f(rows, tx)
 	return nil
@@ -35,17 +39,21 @@ func (f Fill) asRemote(_ context.Context, rows *vector.Batch, tx *xact.Tx) error
 
 type view struct {
 	*catalog.ViewDefinition
-	fill remoteFill
+	fill    remoteFill
+	private privateFill // takes the place of fill
 }
 
 func of(kind types.Kind, name string) bind.Column { return bind.Column{Name: name, Type: kind.Type()} }
 
-func (v *view) read(ctx context.Context, tx *xact.Tx) (*vector.Batch, error) {
+func (v *view) read(ctx context.Context, tx *xact.Tx, who expr.Roles) (*vector.Batch, error) {
 	columns := make([]types.Type, len(v.Columns))
 	for i, c := range v.Columns {
 		columns[i] = c.Type
 	}
 	rows := vector.NewBatch(columns)
+	if v.private != nil {
+		return rows, v.private(ctx, rows, who)
+	}
 	return rows, v.fill(ctx, rows, tx)
 }
 
@@ -56,7 +64,7 @@ func (n *Node) addViews() {
 	n.views = map[string]*view{}
 	system.Install(n.Catalog)
 	addRemote := func(name string, fill remoteFill, columns []bind.Column) *view {
-		n.views[name] = &view{&catalog.ViewDefinition{Columns: bind.Numbered(columns)}, fill}
+		n.views[name] = &view{ViewDefinition: &catalog.ViewDefinition{Columns: bind.Numbered(columns)}, fill: fill}
 		n.Catalog.AddSystemView(name, n.views[name].ViewDefinition)
 		return n.views[name]
 	}
@@ -64,8 +72,8 @@ func (n *Node) addViews() {
 		return addRemote(name, fill.asRemote, columns)
 	}
 
-	addRemote("pg_stat_activity", n.fillActivity, activityColumns)
-	add("pg_stat_progress_copy", n.fillCopyProgress, copyProgressColumns...)
+	addRemote("pg_stat_activity", nil, activityColumns).private = n.fillActivity
+	addRemote("pg_stat_progress_copy", nil, copyProgressColumns).private = n.fillCopyProgress
 	addRemote("pg_locks", n.fillLocks, lockColumns)
 	add(SegmentConfiguration, func(rows *vector.Batch, _ *xact.Tx) { n.DescribeSelf(rows) },
 		of(types.Int2, "dbid"), of(types.Int2, "content"), of(types.Text, "role"), of(types.Text, "preferred_role"),

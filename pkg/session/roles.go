@@ -42,6 +42,11 @@ func (f functions) SessionUser() string {
 func (f functions) RoleName(oid types.OID) string          { return new(f.reader()).RoleName(oid) }
 func (f functions) RoleOID(name string) (types.OID, error) { return new(f.reader()).RoleOID(name) }
 
+func (f functions) MayWatch(role types.OID) bool {
+	names := f.reader()
+	return names.HasRightsOf(role) || names.HasRightsOf(catalog.ReadAllStats)
+}
+
 const columnPrivileges = access.Select | access.Insert | access.Update | access.References
 
 var inquiries = map[expr.InquirySort]struct {

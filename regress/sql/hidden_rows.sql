@@ -46,6 +46,9 @@ EXPLAIN ANALYZE UPDATE narrow SET v = 'bad' WHERE k = 2;
 PREPARE spoil AS UPDATE narrow SET v = 'bad' WHERE k = 2;
 EXECUTE spoil;
 
+-- Nor do statistics tell of a table.
+SELECT reltuples, pg_relation_size(oid), pg_total_relation_size(oid) FROM pg_class WHERE relname IN ('t', 't_pkey');
+
 -- What only a superuser may do
 SELECT gp_inject_fault('dtm_broadcast_prepare', 'error', 1);
 SELECT gp_wait_until_triggered_fault('dtm_broadcast_prepare', 1, 1);

@@ -72,7 +72,7 @@ func (e Env) grantedOn(s *bind.Grant) (objects []*catalog.Object, err error) {
 			return nil, err
 		}
 		for _, o := range found {
-			if o.OID == catalog.SystemSchema || o.Parent == catalog.SystemSchema || o.Temporary {
+			if catalog.IsSystemSchema(o.OID) || catalog.IsSystemSchema(o.Parent) || o.Temporary {
 				return nil, pgerror.Unsupported("changing the privileges on %s", e.describe(o))
 			}
 			if !seen[o.OID] {

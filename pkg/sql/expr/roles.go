@@ -15,6 +15,8 @@ type Roles interface {
 	// RoleName gives "" if there is no such role.
 	RoleName(oid types.OID) string
 	RoleOID(name string) (types.OID, error)
+	// MayWatch reports whether the user may see what the sessions of a role are doing.
+	MayWatch(role types.OID) bool
 	// Inquire gives NULL if the object is given by an OID that nothing has.
 	Inquire(Inquiry) (types.Value, error)
 }

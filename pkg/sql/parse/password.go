@@ -58,7 +58,7 @@ func hidePasswordIn(err error, text string) error {
 		return err
 	}
 	if e.Position > start {
-		e.Message, _, _ = strings.Cut(e.Message, " at or near ")
+		e.Message, _, _ = strings.Cut(strings.ReplaceAll(e.Message, " at or near", ""), ` "`)
 	}
 	e.Position = 0 // or psql would print the line
 	return e

@@ -98,6 +98,12 @@ func (s *Source) classes(add func(class)) {
 			c.RelFileNode = types.OID(o.Sequence.Storage)
 		default:
 			c.RelType, c.RelHasRules = o.OID, o.View.Text != ""
+			if o.View.Barrier {
+				c.RelOptions = append(c.RelOptions, "security_barrier=true")
+			}
+			if o.View.Invoker {
+				c.RelOptions = append(c.RelOptions, "security_invoker=true")
+			}
 		}
 		add(c)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"drupe/pkg/access"
 	"drupe/pkg/catalog"
 	"drupe/pkg/heap"
 	"drupe/pkg/pgerror"
@@ -136,7 +137,13 @@ func distributionText(t *table.Descriptor) string {
 // Size implements expr.Catalog.
 func (s *Source) Size(oid types.OID, of expr.Extent) (int64, error) {
 	o := s.object(oid)
-	if o == nil {
+	switch {
+	case o == nil:
+		return -1, nil
+	case s.Names.HasRightsOf(catalog.ReadAllStats):
+	case o.Kind == catalog.Database && !s.Names.Can(o, access.Connect):
+		return 0, o.Denied()
+	case o.Kind != catalog.Database && !s.Names.Can(s.object(o.Whole()), o.Kind.Class().All()):
 		return -1, nil
 	}
 	objects := []*catalog.Object{o}

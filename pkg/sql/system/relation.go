@@ -69,6 +69,7 @@ func declare(text string) (list []*relation) {
 		if r.View.AsTable, words = words[1] == "table", words[2:]; r.View.AsTable {
 			r.OID, words = types.OID(must(strconv.Atoi(words[0]))), words[1:]
 		}
+		r.View.Secret = slices.Contains(secretRelations, r.Name)
 		columns := make([]bind.Column, len(words))
 		for i, word := range words {
 			columns[i] = r.declareColumn(word)
