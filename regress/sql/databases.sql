@@ -19,6 +19,7 @@ CREATE SCHEMA s;
 CREATE TYPE s.size AS ENUM ('small', 'large');
 CREATE TABLE s.t (id serial PRIMARY KEY, size s.size DEFAULT 'large' CHECK (size > 'small'));
 INSERT INTO first.s.t SELECT FROM generate_series(1, 9);
+CREATE UNIQUE INDEX ON s.t ((id * 2)) WHERE size = 'large';
 ALTER TABLE s.t ADD late int DEFAULT 7;
 CREATE VIEW v AS SELECT size, count(*), max(id), sum(late) FROM s.t WHERE size = 'large' GROUP BY size;
 COMMENT ON VIEW v IS 'Large ones';
@@ -32,7 +33,7 @@ COMMENT ON VIEW v IS NULL;
 SELECT obj_description('v'::regclass), col_description('v'::regclass, 3);
 ROLLBACK;
 SELECT pg_relation_size('s.t') > 0 AS has_rows, pg_total_relation_size('s.t') = pg_table_size('s.t') + pg_indexes_size('s.t') AS adds_up,
-    pg_relation_size('s.t_pkey') = pg_indexes_size('s.t') AS one_index, pg_relation_size('v'), pg_database_size('first') >= pg_total_relation_size('s.t') AS holds;
+    pg_relation_size('s.t_pkey') < pg_indexes_size('s.t') AS two_indexes, pg_relation_size('v'), pg_database_size('first') >= pg_total_relation_size('s.t') AS holds;
 ANALYZE s.t;
 SELECT reltuples FROM pg_class WHERE oid = 's.t'::regclass;
 DROP DATABASE first;

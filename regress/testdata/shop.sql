@@ -29,6 +29,7 @@ CREATE TABLE customer (
 ALTER TABLE customer DROP gone;
 CREATE INDEX ON customer (name DESC, born NULLS FIRST);
 CREATE UNIQUE INDEX customer_token ON customer (id, token);
+CREATE UNIQUE INDEX customer_lower ON customer (lower(name), (turn + 1) DESC) WHERE feels <> 'sad' AND born IS NOT NULL;
 COMMENT ON TABLE customer IS 'Who buys';
 COMMENT ON COLUMN customer.name IS 'As on the ''card''';
 COMMENT ON INDEX customer_token IS 'For logging in';

@@ -22,6 +22,7 @@ func asFormulaOf(t *table.Descriptor, schema, clause string) reading {
 	return func(b *binder, n *pg.Node) (e *expr.Expr, err error) {
 		r := tableRelation(t)
 		r.schema = schema
+		b.transcript.columns(r, t.Columns)
 		b.pinColumns(r, 0, t.Columns, tableOffset)
 		if s := b.newScope(r).scalar(clause); clause == inIndexPredicate {
 			e, err = s.condition("WHERE", n)

@@ -83,7 +83,10 @@ func (c copier) table(t *table.Descriptor) *table.Descriptor {
 	t = t.Clone()
 	t.OID, t.Columns, t.RewrittenBy = c.oid(t.OID), c.columns(t.Columns), 0
 	for i, x := range t.Indexes {
-		t.Indexes[i].OID = c.oid(x.OID)
+		t.Indexes[i].OID, t.Indexes[i].Where = c.oid(x.OID), c.formula(x.Where)
+		for j, k := range x.Key {
+			x.Key[j].Formula = c.formula(k.Formula)
+		}
 	}
 	for i, check := range t.Checks {
 		t.Checks[i].OID, t.Checks[i].Pins = c.oid(check.OID), c.pins(check.Pins)
@@ -94,14 +97,25 @@ func (c copier) table(t *table.Descriptor) *table.Descriptor {
 
 func (c copier) columns(columns []table.Column) []table.Column {
 	columns = slices.Clone(columns)
-	for i := range columns {
-		column := &columns[i]
-		column.DefaultOID, column.Pins = c.oid(column.DefaultOID), c.pins(column.Pins)
-		if enum := c.Get(column.Type.EnumOID()); enum != nil {
-			column.Type.Shape = types.EnumType(c.oid(enum.OID), enum.Name, enum.Members).Shape
-		}
+	for i, column := range columns {
+		columns[i].DefaultOID, columns[i].Pins, columns[i].Type = c.oid(column.DefaultOID), c.pins(column.Pins), c.typeOf(column.Type)
 	}
 	return columns
+}
+
+func (c copier) typeOf(t types.Type) types.Type {
+	if enum := c.Get(t.EnumOID()); enum != nil {
+		t.Shape = types.EnumType(c.oid(enum.OID), enum.Name, enum.Members).Shape
+	}
+	return t
+}
+
+func (c copier) formula(f *table.Formula) *table.Formula {
+	if f != nil {
+		f = new(*f)
+		f.Pins, f.Type = c.pins(f.Pins), c.typeOf(f.Type)
+	}
+	return f
 }
 
 func (c copier) pins(pins []table.Pin) []table.Pin {

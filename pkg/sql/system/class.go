@@ -150,8 +150,7 @@ func (s *Source) attributes(add func(attribute)) {
 	for o := range s.objects(relationKinds...) {
 		if o.Kind == catalog.Index {
 			for i, k := range indexOf(o).Key {
-				c := o.Table.Columns[k.Column]
-				add(attributeOf(o, table.Column{ID: heap.ColumnID(i + 1), Name: c.Name, Type: c.Type}))
+				add(attributeOf(o, table.Column{ID: heap.ColumnID(i + 1), Name: o.Table.KeyLabel(k), Type: o.Table.KeyColumn(k).Type}))
 			}
 			continue
 		}

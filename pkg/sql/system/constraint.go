@@ -14,10 +14,11 @@ func indexOf(o *catalog.Object) *table.Index {
 	return &o.Table.Indexes[slices.IndexFunc(o.Table.Indexes, func(x table.Index) bool { return x.OID == o.OID })]
 }
 
+// keyOf gives zero for an expression.
 func keyOf(t *table.Descriptor, x *table.Index) []heap.ColumnID {
 	ids := make([]heap.ColumnID, len(x.Key))
 	for i, k := range x.Key {
-		ids[i] = t.Columns[k.Column].ID
+		ids[i] = t.KeyColumn(k).ID
 	}
 	return ids
 }
@@ -28,6 +29,7 @@ type index struct {
 	IndIsUnique, IndIsPrimary bool
 	IndKey                    []heap.ColumnID
 	IndCollation, IndClass    []types.OID
+	IndExprs, IndPred         *string
 	IndOption                 []int
 }
 
@@ -39,8 +41,14 @@ func (s *Source) indexes(add func(index)) {
 			IndexRelID: o.OID, IndRelID: t.OID, IndNAtts: len(x.Key), IndNKeyAtts: len(x.Key),
 			IndIsUnique: x.Unique, IndIsPrimary: x.Constraint == table.PrimaryKey, IndKey: keyOf(t, x),
 		}
+		if slices.Contains(row.IndKey, 0) {
+			row.IndExprs = new(expressionHandle(s.listing.Get(t.OID), o.OID))
+		}
+		if x.Where != nil {
+			row.IndPred = new(expressionHandle(o, o.OID))
+		}
 		for _, k := range x.Key {
-			kind := t.Columns[k.Column].Type.Kind
+			kind := t.KeyColumn(k).Type.Kind
 			row.IndCollation, row.IndClass = append(row.IndCollation, layoutOf(kind).TypCollation), append(row.IndClass, operatorClassOf(kind))
 			row.IndOption = append(row.IndOption, choose(k.Descending, descending, 0)|choose(k.NullsFirst, nullsFirst, 0))
 		}

@@ -36,10 +36,13 @@ func (s *Source) Expression(handle string, pretty bool) (string, error) {
 		return "", pgerror.New(pgerror.InvalidParameterValue, "input is not an expression from the catalog")
 	}
 	o := s.object(relation)
-	if o == nil || o.Kind != catalog.Table {
+	if o == nil || o.Table == nil {
 		return "", nil
 	}
 	t := s.Names.Table(o)
+	if x := s.object(part); x != nil && x.Kind == catalog.Index && x.Whole() == t.OID {
+		return s.formulasText(t, indexOf(x), x.OID == relation, pretty)
+	}
 	for _, c := range t.Columns {
 		if c.DefaultOID == part && hasDefault(c) {
 			return s.printer(pretty).Default(c)
@@ -67,9 +70,9 @@ func (s *Source) Definition(what expr.Definable, oid types.OID, column int, pret
 	case what == expr.ViewText && o.Kind == catalog.View:
 		return s.viewText(o, pretty)
 	case what == expr.IndexText && o.Kind == catalog.Index && column == 0:
-		return s.indexText(o, pretty), nil
+		return s.indexText(o, pretty)
 	case what == expr.IndexText && o.Kind == catalog.Index && column > 0 && column <= len(indexOf(o).Key):
-		return columnList(o.Table, keyOf(o.Table, indexOf(o))[column-1:column]), nil
+		return s.keyText(s.Names.Table(o), indexOf(o).Key[column-1], pretty)
 	case what == expr.DistributionText && o.Kind == catalog.Table:
 		return "DISTRIBUTED " + distributionText(o.Table), nil
 	}
@@ -92,18 +95,47 @@ func columnList(t *table.Descriptor, ids []heap.ColumnID) string {
 	return strings.Join(names, ", ")
 }
 
-func (s *Source) indexText(o *catalog.Object, pretty bool) string {
-	t, x := o.Table, indexOf(o)
+// formulasText returns an index's predicate, or else the expressions in its key.
+func (s *Source) formulasText(t *table.Descriptor, x *table.Index, predicate, pretty bool) (string, error) {
+	var texts []string
+	for _, f := range x.Formulas() {
+		if (f == x.Where) != predicate {
+			continue
+		}
+		text, _, err := s.printer(pretty).Formula(t, f)
+		if err != nil {
+			return "", err
+		}
+		texts = append(texts, text)
+	}
+	return strings.Join(texts, ", "), nil
+}
+
+func (s *Source) keyText(t *table.Descriptor, k table.IndexColumn, pretty bool) (string, error) {
+	if k.Formula == nil {
+		return parse.QuoteName(t.Columns[k.Column].Name), nil
+	}
+	text, isCall, err := s.printer(pretty).Formula(t, k.Formula)
+	return choose(isCall, text, "("+text+")"), err
+}
+
+func (s *Source) indexText(o *catalog.Object, pretty bool) (string, error) {
+	t, x := s.Names.Table(o), indexOf(o)
 	items := make([]string, len(x.Key))
 	for i, k := range x.Key {
-		items[i] = parse.QuoteName(t.Columns[k.Column].Name) + choose(k.Descending, " DESC", "")
-		if k.NullsFirst != k.Descending {
+		text, err := s.keyText(t, k, pretty)
+		if err != nil {
+			return "", err
+		}
+		if items[i] = text + choose(k.Descending, " DESC", ""); k.NullsFirst != k.Descending {
 			items[i] += choose(k.NullsFirst, " NULLS FIRST", " NULLS LAST")
 		}
 	}
+	predicate, err := s.formulasText(t, x, true, pretty)
 	owner := &catalog.Object{Kind: catalog.Table, OID: t.OID, Parent: o.Parent, Name: t.Name}
-	return fmt.Sprintf("CREATE %sINDEX %s ON %s USING btree (%s)", choose(x.Unique, "UNIQUE ", ""), parse.QuoteName(o.Name),
-		choose(pretty, s.Names.ShortName(owner), s.Names.FullName(owner)).Quoted(), strings.Join(items, ", "))
+	return fmt.Sprintf("CREATE %sINDEX %s ON %s USING btree (%s)%s", choose(x.Unique, "UNIQUE ", ""), parse.QuoteName(o.Name),
+		choose(pretty, s.Names.ShortName(owner), s.Names.FullName(owner)).Quoted(), strings.Join(items, ", "),
+		choose(predicate == "", "", " WHERE "+predicate)), err
 }
 
 func (s *Source) constraintText(oid types.OID, pretty bool) (string, error) {
@@ -131,7 +163,7 @@ func distributionText(t *table.Descriptor) string {
 	if t.Policy.Distribution != table.Hashed {
 		return choose(t.Policy.Distribution == table.Random, "RANDOMLY", "REPLICATED")
 	}
-	return "BY (" + columnList(t, distributionKey(t)) + ")"
+	return "BY (" + columnList(t, idsAt(t, t.Policy.Key)) + ")"
 }
 
 // Size implements expr.Catalog.

@@ -106,7 +106,7 @@ func linkParts(t *table.Descriptor, link func(from, to address, kind byte)) {
 	}
 	for _, x := range t.Indexes {
 		if self := (address{inClasses, x.OID, 0}); x.Constraint == table.NoConstraint {
-			toColumns(self, keyOf(t, &x)...)
+			toColumns(self, idsAt(t, t.ColumnsUnder(&x))...)
 		} else {
 			link(self, address{inConstraints, x.OID, 0}, internal)
 		}

@@ -44,11 +44,14 @@ func (s *Source) viewSummaries(add func(viewSummary)) {
 	}
 }
 
-type indexSummary struct{ SchemaName, TableName, IndexName, IndexDef string }
+type indexSummary struct {
+	SchemaName, TableName, IndexName string
+	IndexDef                         *string
+}
 
 func (s *Source) indexSummaries(add func(indexSummary)) {
 	for o := range s.objects(catalog.Index) {
-		add(indexSummary{s.schemaOf(o).Name, o.Table.Name, o.Name, s.indexText(o, false)})
+		add(indexSummary{s.schemaOf(o).Name, o.Table.Name, o.Name, s.text(s.indexText(o, false))})
 	}
 }
 
@@ -82,8 +85,8 @@ type policy struct {
 	DistKey     []heap.ColumnID
 }
 
-func distributionKey(t *table.Descriptor) (ids []heap.ColumnID) {
-	for _, position := range t.Policy.Key {
+func idsAt(t *table.Descriptor, positions []int) (ids []heap.ColumnID) {
+	for _, position := range positions {
 		ids = append(ids, t.Columns[position].ID)
 	}
 	return ids
@@ -91,6 +94,6 @@ func distributionKey(t *table.Descriptor) (ids []heap.ColumnID) {
 
 func (s *Source) policies(add func(policy)) {
 	for o := range s.objects(catalog.Table) {
-		add(policy{o.OID, choose[byte](o.Table.Policy.Distribution == table.Replicated, 'r', 'p'), s.Session.ClusterSize(), distributionKey(o.Table)})
+		add(policy{o.OID, choose[byte](o.Table.Policy.Distribution == table.Replicated, 'r', 'p'), s.Session.ClusterSize(), idsAt(o.Table, o.Table.Policy.Key)})
 	}
 }
