@@ -53,7 +53,7 @@ linters:
         planner: {deny: [pkg: drupe/pkg/sql/planner], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/ddl,sql/exec,sql/planner}/**"]}
         rewrite: {deny: [pkg: drupe/pkg/sql/rewrite], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/ddl,sql/exec,sql/planner,sql/rewrite}/**"]}
         estimate: {deny: [pkg: drupe/pkg/sql/estimate], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/ddl,sql/exec,sql/planner,sql/rewrite,sql/estimate}/**"]}
-        stats: {deny: [pkg: drupe/pkg/sql/stats], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/ddl,sql/exec,sql/planner,sql/rewrite,sql/estimate,sql/stats}/**"]}
+        stats: {deny: [pkg: drupe/pkg/sql/stats], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,status,pgwire,session,sql/ddl,sql/exec,sql/planner,sql/rewrite,sql/estimate,sql/stats}/**"]}
         plan: {deny: [pkg: drupe/pkg/sql/plan], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/ddl,sql/exec,sql/planner,sql/plan}/**"]}
         bind: {deny: [pkg: drupe/pkg/sql/bind], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/ddl,sql/exec,sql/planner,sql/plan,sql/bind}/**"]}
         logical: {deny: [pkg: drupe/pkg/sql/logical], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/ddl,sql/exec,sql/planner,sql/rewrite,sql/estimate,sql/plan,sql/bind,sql/logical}/**"]}

@@ -11,8 +11,11 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 )
 
-// Node holds the metrics of every node, and Coordinator those that only the QD has.
-var Node, Coordinator = prometheus.NewRegistry(), prometheus.NewRegistry()
+// The metrics of every node, and those that only the QD has.
+var (
+	Node        = prometheus.NewRegistry()
+	Coordinator = prometheus.NewRegistry()
+)
 
 func init() {
 	Node.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))

@@ -26,7 +26,7 @@ type Reach struct {
 func (n *Node) NewSQLServer(r Reach) *pgwire.Server {
 	b := &backend{node: n, reach: r}
 	b.host = session.Host{
-		Content: n.Content, Segments: int(n.Store.Identity().Segments), Xacts: n.Xacts, Catalog: n.Catalog, Budget: n.Budget, Inject: b.inject,
+		Content: n.Content, Segments: n.Store.Identity().Segments, Xacts: n.Xacts, Catalog: n.Catalog, Budget: n.Budget, Inject: b.inject,
 		Log: n.Log, Sessions: n.sessions, Locks: n.Locks, Statistics: new(stats.Cache),
 	}
 	n.sweep = b.sweep
