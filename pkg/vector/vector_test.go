@@ -100,7 +100,9 @@ func TestColumnRoundTrip(t *testing.T) {
 			t.Fatalf("decoding leaves %d bytes, and %v", d.Len(), d.Err())
 		}
 		sel, want := drawSelection(t, written)
-		c.Read(kind, sel, out)
+		if err := c.Read(kind, sel, out); err != nil {
+			t.Fatal(err)
+		}
 		expect(t, out, want)
 		least, greatest, known := c.Range()
 		for _, x := range written {
@@ -123,7 +125,9 @@ func TestDictionaryBounds(t *testing.T) {
 		if c.encoding != want {
 			t.Errorf("%d distinct values get encoding %d, want %d", distinct, c.encoding, want)
 		}
-		c.Read(types.Text, nil, out)
+		if err := c.Read(types.Text, nil, out); err != nil {
+			t.Fatal(err)
+		}
 		expect(t, out, values)
 	}
 }
