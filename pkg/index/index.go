@@ -38,6 +38,7 @@ type Cursor[RowID ~uint64] struct {
 	ranges   []store.Range // yet to be finished, in the order of the walk
 	backward bool
 	within   bool // ranges[0] has been entered
+	moved    bool // any has
 }
 
 // NewCursor returns a cursor that is before the first entry. It takes over the
@@ -85,13 +86,15 @@ func (c *Cursor[RowID]) Next() (key Key, row RowID, ok bool) {
 }
 
 func (c *Cursor[RowID]) step() bool {
-	r, entering := c.ranges[0], !c.within
-	c.within = true
+	r, entering, moved := c.ranges[0], !c.within, c.moved
+	c.within, c.moved = true, true
 	switch {
 	case c.backward && entering:
 		c.cursor.SeekBelow(r.End)
 	case c.backward:
 		c.cursor.Prev()
+	case entering && moved && (!c.cursor.Valid() || bytes.Compare(c.cursor.Key(), r.Start) >= 0):
+		// Leaving an earlier range has shown that no entry lies between.
 	case entering:
 		c.cursor.Seek(r.Start)
 	default:

@@ -2,6 +2,7 @@ package table
 
 import (
 	"slices"
+	"strconv"
 
 	"drupe/pkg/types"
 	"drupe/pkg/vector"
@@ -11,7 +12,7 @@ import (
 const Computed = -1
 
 // Formula is an expression of an index: a part of its key, or its predicate. Nobody
-// changes one.
+// changes one after sharing it.
 type Formula struct {
 	// Text is SQL. The first of its Pins has the columns that it uses.
 	Text string
@@ -44,6 +45,22 @@ func (x *Index) Formulas() (all []*Formula) {
 	return all
 }
 
+// ChangeFormulas gives an index whose Key is its own a copy of each formula, and
+// then has that changed.
+func (x *Index) ChangeFormulas(change func(*Formula)) {
+	for i := range x.Key {
+		if k := &x.Key[i]; k.Formula != nil {
+			k.Formula = new(*k.Formula)
+		}
+	}
+	if x.Where != nil {
+		x.Where = new(*x.Where)
+	}
+	for _, f := range x.Formulas() {
+		change(f)
+	}
+}
+
 // IsPlain reports whether an index has all rows, by columns as they are.
 func (x *Index) IsPlain() bool {
 	return x.Where == nil && !slices.ContainsFunc(x.Key, func(k IndexColumn) bool { return k.Formula != nil })
@@ -60,12 +77,20 @@ func (d *Descriptor) KeyColumn(k IndexColumn) Column {
 	return d.Columns[k.Column]
 }
 
-// KeyLabel names a part of an index's key as a column of the index.
-func (d *Descriptor) KeyLabel(k IndexColumn) string {
-	if k.Formula != nil {
-		return k.Formula.Label
+// KeyLabels names the parts of an index's key as its own columns, all differently.
+func (d *Descriptor) KeyLabels(x *Index) (labels []string) {
+	for _, k := range x.Key {
+		plain := d.KeyColumn(k).Name
+		if k.Formula != nil {
+			plain = k.Formula.Label
+		}
+		label := plain
+		for n := 1; slices.Contains(labels, label); n++ {
+			label = plain + strconv.Itoa(n)
+		}
+		labels = append(labels, label)
 	}
-	return d.Columns[k.Column].Name
+	return labels
 }
 
 // ColumnsUnder returns the positions of the columns that an index depends on, in order.

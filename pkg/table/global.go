@@ -8,6 +8,7 @@ package table
 
 import (
 	"fmt"
+	"slices"
 
 	"drupe/pkg/clog"
 	"drupe/pkg/heap"
@@ -70,6 +71,7 @@ func (w *Writer) Withdraw(entries *vector.Batch) error {
 		}
 		ids[row] = int64(r.id)
 	}
+	slices.Sort(ids) // by page
 	_, err := w.Delete(ids, false, Locked)
 	return err
 }

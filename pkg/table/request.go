@@ -64,6 +64,7 @@ type Result struct {
 // Conflict is the row that kept Upsert from inserting.
 type Conflict struct {
 	Row heap.RowID
-	// Values has its one row, with all columns, until the writer's next call.
+	// Values has its one row, with all columns, if that was to be locked or is an entry
+	// of a global index. It is good until the writer's next call.
 	Values *vector.Batch
 }

@@ -9,6 +9,14 @@ CREATE UNIQUE INDEX ON u (id, (n + 1));
 CREATE INDEX guarded ON u ((1000 / n)) WHERE n > 0;
 CREATE INDEX ON u ((n), n);
 
+CREATE INDEX mixed ON u (coalesce(n, 0) DESC, (id::text), (email || 'x')) WHERE id IN (1, 2) OR n BETWEEN 3 AND 4;
+\d u
+\d mixed
+SELECT pg_get_indexdef(indexrelid), indkey, pg_get_expr(indexprs, indrelid), pg_get_expr(indpred, indrelid)
+FROM pg_index WHERE indrelid = 'u'::regclass ORDER BY indexrelid;
+SELECT relname FROM pg_class WHERE relnamespace = 'public'::regnamespace ORDER BY oid;
+DROP INDEX mixed;
+
 INSERT INTO u (id, email) VALUES (201, 'u7');
 INSERT INTO u (id, email, gone, n) VALUES (201, 'u7', true, 0), (202, 'u7', true, 0);
 UPDATE u SET gone = false WHERE id = 201;

@@ -197,10 +197,7 @@ func (e *editor) likeIndexes(source *table.Descriptor, first int, options uint32
 				x.Key[i].Column += first
 			}
 		}
-		_ = replaceFormulas(&x, func(f table.Formula, _ string) (*table.Formula, error) {
-			f.Pins = e.likePins(f.Pins, source, first)
-			return &f, nil
-		})
+		x.ChangeFormulas(func(f *table.Formula) { f.Pins = e.likePins(f.Pins, source, first) })
 		x.OID, x.Name, x.Storage, x.Global = 0, "", 0, nil
 		x.Comment, x.ConstraintComment = likeComment(x.Comment, options), ""
 		e.t.Indexes = append(e.t.Indexes, x)

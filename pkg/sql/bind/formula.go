@@ -3,6 +3,7 @@ package bind
 // The expressions and predicates of indexes.
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -41,7 +42,6 @@ func asFormulaOf(t *table.Descriptor, schema, clause string) reading {
 	}
 }
 
-// newFormula leaves the rest to settleFormula.
 func (e *editor) newFormula(n *pg.Node, clause string) (f *table.Formula, err error) {
 	read := asFormulaOf(e.t, e.schema, clause)
 	if _, err := read(e.binder, n); err != nil {
@@ -65,7 +65,7 @@ func (e *editor) newFormula(n *pg.Node, clause string) (f *table.Formula, err er
 			return nil, unsupported(location(n), "an index that names a relation, or a type that none of its columns has,")
 		}
 	}
-	return f, nil
+	return f, e.settleFormula(f, clause)
 }
 
 func expressionText(n *pg.Node) (string, error) {
@@ -78,25 +78,13 @@ func expressionText(n *pg.Node) (string, error) {
 	return strings.TrimPrefix(text, expressionPrefix), err
 }
 
-// replaceFormulas gives an index, whose Key is its own, others in their place.
-func replaceFormulas(x *table.Index, replace func(f table.Formula, clause string) (*table.Formula, error)) (err error) {
-	for i := range x.Key {
-		if k := &x.Key[i]; k.Formula != nil && err == nil {
-			k.Formula, err = replace(*k.Formula, inIndexKey)
-		}
-	}
-	if x.Where != nil && err == nil {
-		x.Where, err = replace(*x.Where, inIndexPredicate)
-	}
-	return err
-}
-
 // settleFormulas binds each formula to the table as it has become. An index whose
 // formulas may now give other values loses its storage.
-func (e *editor) settleFormulas() error {
+func (e *editor) settleFormulas() (err error) {
 	for i := range e.t.Indexes {
 		x := &e.t.Indexes[i]
-		if err := replaceFormulas(x, e.settleFormula); err != nil {
+		x.ChangeFormulas(func(f *table.Formula) { err = cmp.Or(err, e.settleFormula(f, clauseOf(x, f))) })
+		if err != nil {
 			return err
 		}
 		under := e.t.ColumnsUnder(x)
@@ -107,12 +95,37 @@ func (e *editor) settleFormulas() error {
 	return nil
 }
 
-func (e *editor) settleFormula(f table.Formula, clause string) (*table.Formula, error) {
+func clauseOf(x *table.Index, f *table.Formula) string {
+	if f == x.Where {
+		return inIndexPredicate
+	}
+	return inIndexKey
+}
+
+func (e *editor) settleFormula(f *table.Formula, clause string) error {
 	bound, err := e.apart(f.Pins).stored(f.Text, "", asFormulaOf(e.t, "", clause))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	f.Type, f.Code = bound.Type, expr.Store(expr.Fold(bound))
-	f.Shown = expr.Format(bound, func(column int) string { return parse.QuoteName(e.t.Columns[column].Name) })
-	return &f, nil
+	f.Shown, err = Printer{Names: e.catalog, Style: e.typer.Style, Pretty: true}.KeyPart(e.t, table.IndexColumn{Formula: f})
+	return err
+}
+
+// Formula returns a part of the key of one of a table's indexes, or its predicate.
+func (p Printer) Formula(t *table.Descriptor, f *table.Formula) (string, error) {
+	return p.expression(f.Text, f.Pins, asFormulaOf(t, "", inIndexKey))
+}
+
+// KeyPart returns one as CREATE INDEX has it: in parentheses, unless it is a column or a call.
+func (p Printer) KeyPart(t *table.Descriptor, k table.IndexColumn) (string, error) {
+	if k.Formula == nil {
+		return parse.QuoteName(t.Columns[k.Column].Name), nil
+	}
+	text, err := p.Formula(t, k.Formula)
+	n, _ := parseExpression(k.Formula.Text)
+	if n.GetFuncCall() == nil && n.GetCoalesceExpr() == nil && n.GetMinMaxExpr() == nil && n.GetAExpr().GetKind() != pg.A_Expr_Kind_AEXPR_NULLIF {
+		text = "(" + text + ")"
+	}
+	return text, err
 }

@@ -81,9 +81,9 @@ func (e *editor) indexColumn(n *pg.IndexElem) (k table.IndexColumn, err error) {
 // checkIndexable refuses an index on a column whose values have no order.
 func checkIndexable(t *table.Descriptor) error {
 	for _, x := range t.Indexes {
-		for _, k := range x.Key {
+		for i, k := range x.Key {
 			if column := t.KeyColumn(k).Type; column.Kind.Element() == types.Record || column.Kind == types.Void {
-				return pgerror.New(pgerror.InvalidTableDefinition, `column "%s" has pseudo-type %s`, t.KeyLabel(k), column.Kind)
+				return pgerror.New(pgerror.InvalidTableDefinition, `column "%s" has pseudo-type %s`, t.KeyLabels(&x)[i], column.Kind)
 			} else if !column.HasOrder() {
 				return pgerror.New(pgerror.UndefinedObject, `data type %s has no default operator class for access method "btree"`, column.Kind).
 					WithHint("You must specify an operator class for the index or define a default operator class for the data type.")
@@ -95,10 +95,7 @@ func checkIndexable(t *table.Descriptor) error {
 
 // indexExpression returns no formula for a column in parentheses.
 func (e *editor) indexExpression(n *pg.Node) (column int, f *table.Formula, err error) {
-	if f, err = e.newFormula(n, inIndexKey); err == nil {
-		f, err = e.settleFormula(*f, inIndexKey)
-	}
-	if err != nil {
+	if f, err = e.newFormula(n, inIndexKey); err != nil {
 		return 0, nil, err
 	}
 	if value := expr.Load(f.Code); isColumn(value) {

@@ -36,15 +36,6 @@ func (p Printer) Check(t *table.Descriptor, c table.Check) (string, error) {
 	return p.expression(c.Expression, c.Pins, asCheckOf(t, ""))
 }
 
-// Formula returns an index's predicate or one of its expressions, and whether that is a call.
-func (p Printer) Formula(t *table.Descriptor, f *table.Formula) (text string, isCall bool, err error) {
-	if text, err = p.expression(f.Text, f.Pins, asFormulaOf(t, "", inIndexKey)); err != nil {
-		return "", false, err
-	}
-	n := must(parseExpression(f.Text))
-	return text, n.GetFuncCall() != nil || n.GetCoalesceExpr() != nil || n.GetMinMaxExpr() != nil, nil
-}
-
 func (p Printer) expression(text string, pins []table.Pin, read reading) (string, error) {
 	w := p.newWriter(pins)
 	n, err := parseExpression(text)

@@ -3,7 +3,6 @@ package ddl
 import (
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"drupe/pkg/access"
@@ -127,14 +126,7 @@ func keyNames(t *table.Descriptor, x *table.Index) string {
 	if x.Constraint == table.PrimaryKey {
 		return ""
 	}
-	names := make([]string, len(x.Key))
-	for i, k := range x.Key {
-		names[i] = t.KeyLabel(k)
-		for n := 1; slices.Contains(names[:i], names[i]); n++ {
-			names[i] = t.KeyLabel(k) + strconv.Itoa(n)
-		}
-	}
-	return strings.Join(names, "_")
+	return strings.Join(t.KeyLabels(x), "_")
 }
 
 func indexNamed(t *table.Descriptor, name string) int {

@@ -83,10 +83,8 @@ func (c copier) table(t *table.Descriptor) *table.Descriptor {
 	t = t.Clone()
 	t.OID, t.Columns, t.RewrittenBy = c.oid(t.OID), c.columns(t.Columns), 0
 	for i, x := range t.Indexes {
-		t.Indexes[i].OID, t.Indexes[i].Where = c.oid(x.OID), c.formula(x.Where)
-		for j, k := range x.Key {
-			x.Key[j].Formula = c.formula(k.Formula)
-		}
+		t.Indexes[i].OID = c.oid(x.OID)
+		t.Indexes[i].ChangeFormulas(func(f *table.Formula) { f.Pins, f.Type = c.pins(f.Pins), c.typeOf(f.Type) })
 	}
 	for i, check := range t.Checks {
 		t.Checks[i].OID, t.Checks[i].Pins = c.oid(check.OID), c.pins(check.Pins)
@@ -108,14 +106,6 @@ func (c copier) typeOf(t types.Type) types.Type {
 		t.Shape = types.EnumType(c.oid(enum.OID), enum.Name, enum.Members).Shape
 	}
 	return t
-}
-
-func (c copier) formula(f *table.Formula) *table.Formula {
-	if f != nil {
-		f = new(*f)
-		f.Pins, f.Type = c.pins(f.Pins), c.typeOf(f.Type)
-	}
-	return f
 }
 
 func (c copier) pins(pins []table.Pin) []table.Pin {

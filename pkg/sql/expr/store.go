@@ -16,25 +16,30 @@ type stored struct {
 	Functions []string
 }
 
-func (f *function) identity() string {
-	return fmt.Sprintf("%d %s %d %d", f.syntax, f.name, f.args, f.result)
-}
-
-var functionsByIdentity = sync.OnceValue(func() map[string]FuncID {
-	ids := map[string]FuncID{}
+// identities has one for each function, and the reverse. Of two casts that have the
+// same, only the later is ever called.
+var identities = sync.OnceValues(func() ([]string, map[string]FuncID) {
+	names, ids := make([]string, len(builtins.entries)), map[string]FuncID{}
 	for id, f := range builtins.entries {
-		ids[f.identity()] = FuncID(id)
+		names[id] = fmt.Sprintf("%d %s %d %d", f.syntax, f.name, f.args, f.result)
 	}
-	return ids
+	for key, id := range builtins.quantified {
+		names[id] = names[key.operator] + " " + string(key.Quantifier)
+	}
+	for id, name := range names {
+		ids[name] = FuncID(id)
+	}
+	return names, ids
 })
 
 // Store returns e as bytes for Load.
 func Store(e *Expr) []byte {
 	var s stored
+	names, _ := identities()
 	var renumber func(*Expr) *Expr
 	renumber = func(e *Expr) *Expr {
 		if e = new(*mapArgs(e, renumber)); e.Op == Call {
-			s.Functions = append(s.Functions, e.function().identity())
+			s.Functions = append(s.Functions, names[e.Func])
 			e.Func = FuncID(len(s.Functions) - 1)
 		}
 		return e
@@ -55,11 +60,12 @@ func Load(code []byte) *Expr {
 	if err := loader.Unmarshal(code, &s); err != nil {
 		panic(err)
 	}
+	_, ids := identities()
 	Walk(s.Tree, func(e *Expr) {
 		if e.Op != Call {
 			return
 		}
-		id, known := functionsByIdentity()[s.Functions[e.Func]]
+		id, known := ids[s.Functions[e.Func]]
 		if !known {
 			panic("a stored expression calls an unknown function: " + s.Functions[e.Func])
 		}

@@ -149,8 +149,9 @@ func hasDefault(c table.Column) bool { return c.Default != "" && c.Identity == t
 func (s *Source) attributes(add func(attribute)) {
 	for o := range s.objects(relationKinds...) {
 		if o.Kind == catalog.Index {
+			labels := o.Table.KeyLabels(indexOf(o))
 			for i, k := range indexOf(o).Key {
-				add(attributeOf(o, table.Column{ID: heap.ColumnID(i + 1), Name: o.Table.KeyLabel(k), Type: o.Table.KeyColumn(k).Type}))
+				add(attributeOf(o, table.Column{ID: heap.ColumnID(i + 1), Name: labels[i], Type: o.Table.KeyColumn(k).Type}))
 			}
 			continue
 		}

@@ -72,7 +72,7 @@ func (s *Source) Definition(what expr.Definable, oid types.OID, column int, pret
 	case what == expr.IndexText && o.Kind == catalog.Index && column == 0:
 		return s.indexText(o, pretty)
 	case what == expr.IndexText && o.Kind == catalog.Index && column > 0 && column <= len(indexOf(o).Key):
-		return s.keyText(s.Names.Table(o), indexOf(o).Key[column-1], pretty)
+		return s.printer(pretty).KeyPart(s.Names.Table(o), indexOf(o).Key[column-1])
 	case what == expr.DistributionText && o.Kind == catalog.Table:
 		return "DISTRIBUTED " + distributionText(o.Table), nil
 	}
@@ -102,7 +102,7 @@ func (s *Source) formulasText(t *table.Descriptor, x *table.Index, predicate, pr
 		if (f == x.Where) != predicate {
 			continue
 		}
-		text, _, err := s.printer(pretty).Formula(t, f)
+		text, err := s.printer(pretty).Formula(t, f)
 		if err != nil {
 			return "", err
 		}
@@ -111,19 +111,11 @@ func (s *Source) formulasText(t *table.Descriptor, x *table.Index, predicate, pr
 	return strings.Join(texts, ", "), nil
 }
 
-func (s *Source) keyText(t *table.Descriptor, k table.IndexColumn, pretty bool) (string, error) {
-	if k.Formula == nil {
-		return parse.QuoteName(t.Columns[k.Column].Name), nil
-	}
-	text, isCall, err := s.printer(pretty).Formula(t, k.Formula)
-	return choose(isCall, text, "("+text+")"), err
-}
-
 func (s *Source) indexText(o *catalog.Object, pretty bool) (string, error) {
 	t, x := s.Names.Table(o), indexOf(o)
 	items := make([]string, len(x.Key))
 	for i, k := range x.Key {
-		text, err := s.keyText(t, k, pretty)
+		text, err := s.printer(pretty).KeyPart(t, k)
 		if err != nil {
 			return "", err
 		}
