@@ -28,6 +28,8 @@ type Catalog interface {
 	// Size returns a negative number if there is no such relation or database.
 	Size(oid types.OID, of Extent) (int64, error)
 	LookupDatabase(name string) (types.OID, error)
+	// Keywords adds the rows of pg_get_keywords.
+	Keywords(out *vector.Batch)
 }
 
 // Definable is what a function such as pg_get_viewdef writes out.
@@ -233,6 +235,11 @@ func (r *registry) declareCatalogSets() {
 		}
 		return nil
 	}, field("option_name", types.Text), field("option_value", types.Text))
+	r.expanding("pg_get_keywords", nil, types.Record, func(c *call, _ []types.Value, out *vector.Batch) error {
+		c.catalog().Keywords(out)
+		return nil
+	}, field("word", types.Text), field("catcode", types.Char), field("barelabel", types.Bool),
+		field("catdesc", types.Text), field("baredesc", types.Text)).is(Stable).inSession()
 	// No table is a partition.
 	r.expanding("pg_partition_ancestors", signature{types.Regclass}, types.Regclass,
 		func(*call, []types.Value, *vector.Batch) error { return nil }, field("relid", types.Regclass))
