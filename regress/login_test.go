@@ -150,6 +150,9 @@ func TestPasswordsAreNotShown(t *testing.T) {
 			t.Errorf("%s is shown as %s", sql, shown)
 		}
 	}
+	_, err := admin.Prepare(admin.ctx, "p", "ALTER USER ann PASSWORD 'hunter2'")
+	must(t, err)
+	admin.want("SELECT statement FROM pg_prepared_statements", "ALTER USER ann PASSWORD '********'")
 	config := configAs(t, c, cluster.QD, "ann")
 	config.Password = "hunter2"
 	connectTo(t, config)

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"drupe/pkg/sql/parse"
 	"drupe/pkg/sql/system"
 	"drupe/pkg/types"
 )
@@ -14,7 +15,7 @@ func (d *described) Cursors(add func(system.Cursor)) {
 	for _, name := range slices.Sorted(maps.Keys(d.portals)) {
 		p := d.portals[name]
 		add(system.Cursor{
-			Name: name, Statement: p.prepared.text, CreationTime: p.created,
+			Name: name, Statement: parse.HidePassword(p.prepared.text), CreationTime: p.created,
 			IsHoldable: p.holding != notHeld, IsBinary: p.binary, IsScrollable: p.position.Scrolls(),
 		})
 	}
@@ -23,7 +24,7 @@ func (d *described) Cursors(add func(system.Cursor)) {
 func (d *described) PreparedStatements(add func(system.Prepared, []types.Type)) {
 	for _, name := range slices.Sorted(maps.Keys(d.prepared)) {
 		if p := d.prepared[name]; name != "" {
-			add(system.Prepared{Name: name, Statement: p.text, PrepareTime: p.created, GenericPlans: p.runs, FromSQL: p.fromSQL}, p.params)
+			add(system.Prepared{Name: name, Statement: parse.HidePassword(p.text), PrepareTime: p.created, GenericPlans: p.runs, FromSQL: p.fromSQL}, p.params)
 		}
 	}
 }

@@ -3,15 +3,15 @@ CREATE ROLE ann;
 CREATE ROLE bob;
 CREATE TABLE t (a int) DISTRIBUTED BY (a);
 
--- Two grants on one table both count, and neither waits for a reader.
+-- Two grants on one table both count, and neither waits for a writer.
 3: BEGIN;
-3: SELECT count(*) FROM t;
+3: INSERT INTO t SELECT generate_series(1, 9);
 1: BEGIN;
 1: GRANT SELECT ON t TO ann;
 2&: GRANT INSERT ON t TO ann;
 1: COMMIT;
 2<:
-3: COMMIT;
+3: ROLLBACK;
 SELECT has_table_privilege('ann', 't', 'SELECT') AND has_table_privilege('ann', 't', 'INSERT') AS both;
 
 -- A role cannot be dropped from under a grant.

@@ -2,6 +2,7 @@
 SET client_min_messages = warning;
 CREATE ROLE bob;
 CREATE TABLE t (k int PRIMARY KEY, v text CHECK (v <> 'bad'), secret text NOT NULL) DISTRIBUTED BY (k);
+CREATE UNIQUE INDEX ON t (v, secret);
 CREATE TABLE allowed (k int, who name) DISTRIBUTED RANDOMLY;
 INSERT INTO t VALUES (1, 'one', '10'), (2, 'two', 'hidden'), (3, 'three', 'hidden');
 INSERT INTO allowed VALUES (1, 'bob');
@@ -40,6 +41,7 @@ EXPLAIN (COSTS OFF) SELECT * FROM narrow WHERE v::int = 10;
 
 -- A broken constraint does not show the row.
 UPDATE narrow SET v = 'bad' WHERE k = 2;
+UPDATE narrow SET v = 'three' WHERE k = 2;
 UPDATE narrow SET k = NULL WHERE k = 2;
 WITH u AS (UPDATE narrow SET v = 'bad' WHERE k = 2 RETURNING k) SELECT * FROM u;
 EXPLAIN ANALYZE UPDATE narrow SET v = 'bad' WHERE k = 2;
