@@ -16,6 +16,8 @@ import (
 type Change struct {
 	Remove []types.OID
 	Add    []*Object
+	// OnlyGrants is set if nothing but ACLs change, which need not wait for the objects' users.
+	OnlyGrants bool
 }
 
 // draft is a transaction's changes.
@@ -30,10 +32,13 @@ type draft struct {
 // a. On the QD, the caller has locked what it removes, in a mode that conflicts
 // with itself.
 func (c *Catalog) Apply(ctx context.Context, a *table.Access, change Change) error {
-	freed := map[key]bool{}
+	freed, mode := map[key]bool{}, lock.AccessExclusive
+	if change.OnlyGrants {
+		mode = lock.ShareUpdateExclusive
+	}
 	for _, oid := range change.Remove {
 		if c.onSegment {
-			if err := a.Tx.Lock(ctx, lock.Lock{Object: lock.Table(oid), Mode: lock.AccessExclusive}); err != nil {
+			if err := a.Tx.Lock(ctx, lock.Lock{Object: lock.Table(oid), Mode: mode}); err != nil {
 				return err
 			}
 		}

@@ -14,8 +14,8 @@ func (c *Catalog) recover() (err error) {
 		return err
 	}
 	for _, tx := range c.xacts.Recovered() {
-		if c.onSegment && !slices.ContainsFunc(tx.Locks(), func(l lock.Lock) bool { return l.Mode == lock.AccessExclusive }) {
-			continue // which any change of the catalog takes there
+		if c.onSegment && !slices.ContainsFunc(tx.Locks(), isOfChange) {
+			continue
 		}
 		if err := c.redraft(tx); err != nil {
 			return err
@@ -32,6 +32,11 @@ func (c *Catalog) recover() (err error) {
 		}
 	}
 	return err
+}
+
+// isOfChange reports whether a lock is of those that any change of the catalog takes on a segment.
+func isOfChange(l lock.Lock) bool {
+	return l.Mode == lock.AccessExclusive || l.Mode == lock.ShareUpdateExclusive
 }
 
 // redraft finds a prepared transaction's changes again.

@@ -49,7 +49,7 @@ func (d definer) step() (*Run, error) {
 }
 
 func (d definer) ChangeCatalog(change catalog.Change) error {
-	if err := d.s.checkUnread(d.p.tag, change.Remove); err != nil {
+	if err := d.s.checkUnread(d.p.tag, change.Remove); err != nil && !change.OnlyGrants {
 		return err
 	}
 	if slices.ContainsFunc(change.Add, func(o *catalog.Object) bool { return o.OnCommit != catalog.PreserveRows }) {

@@ -52,7 +52,9 @@ CREATE ROLE ann SUPERUSER;
 1: REVOKE SELECT ON t FROM bob;
 1: PREPARE TRANSACTION 'revoke';
 !kill qd
+!kill seg0
 !start
 SELECT has_table_privilege('bob', 't', 'SELECT');
 COMMIT PREPARED 'revoke';
 SELECT has_table_privilege('bob', 't', 'SELECT');
+0U~: SELECT NOT has_table_privilege('bob', 't', 'SELECT');

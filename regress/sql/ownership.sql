@@ -65,7 +65,6 @@ TABLE v;
 -- A role cannot go while anything names it.
 ALTER DEFAULT PRIVILEGES FOR ROLE ann IN SCHEMA s GRANT SELECT ON TABLES TO bob;
 GRANT CREATE ON DATABASE postgres TO bob;
-DROP ROLE cy;
 \set VERBOSITY terse
 DROP ROLE ann;
 DROP ROLE bob;

@@ -130,9 +130,6 @@ func (e Env) put(objects ...*catalog.Object) error {
 			return err
 		}
 	}
-	if len(objects) == 0 {
-		return nil
-	}
 	return e.ChangeCatalog(change)
 }
 

@@ -42,7 +42,19 @@ func (e Env) grant(s *bind.Grant) error {
 			altered = append(altered, o)
 		}
 	}
-	return e.put(altered...)
+	return e.putGrants(altered...)
+}
+
+// putGrants replaces objects whose privileges alone have changed.
+func (e Env) putGrants(objects ...*catalog.Object) error {
+	if len(objects) == 0 {
+		return nil
+	}
+	change := catalog.Change{Add: objects, OnlyGrants: true}
+	for _, o := range objects {
+		change.Remove = append(change.Remove, o.OID)
+	}
+	return e.ChangeCatalog(change)
 }
 
 func (e Env) grantees(names []bind.RoleName) (oids []types.OID, err error) {
@@ -222,7 +234,7 @@ func (e Env) alterDefaultsIn(place, role types.OID, a bind.GrantAction, grantees
 	if d.ACL = d.ACL.Sorted(); !d.ACL.Equal(standard) {
 		altered.Defaults = append(altered.Defaults, d)
 	}
-	return e.put(&altered)
+	return e.putGrants(&altered)
 }
 
 // standardDefaults returns the default privileges that a database or a schema need not store.

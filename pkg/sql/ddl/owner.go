@@ -206,5 +206,5 @@ func (e Env) forget(o *catalog.Object, role types.OID) error {
 			}
 		}
 	}
-	return e.put(&altered)
+	return e.putGrants(&altered)
 }
