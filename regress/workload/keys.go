@@ -141,7 +141,7 @@ func (w keys) audit(s *session) error {
 			err = s.rollback(s.exec("BEGIN; INSERT INTO members VALUES " + row))
 			refused := sqlState(err) == pgerror.UniqueViolation
 			if (refused || err == nil) && refused != (holders[keyValue(i)] != nil) {
-				return fmt.Errorf("the rows %v have the key of %s, whose insert gave: %v", holders[keyValue(i)], row, err)
+				return fmt.Errorf("the rows %v have the key of %s, whose insert gave SQLSTATE %q", holders[keyValue(i)], row, sqlState(err))
 			} else if refused {
 				err = nil
 			}

@@ -80,7 +80,7 @@ func (b *builder) canRetest(target *logical.Scan, e *expr.Expr) bool {
 		return true
 	}
 	differs := expr.IsVolatile(e) || logical.SetOf(segmentIDOf(target)).UsedBy(e)
-	return !expr.NeedsSession(e) && !(differs && target.Table.Policy.Distribution == table.Replicated)
+	return !expr.NeedsSession(e) && (!differs || target.Table.Policy.Distribution != table.Replicated)
 }
 
 // freeze keeps the values that some columns had, and demands that they still do.
