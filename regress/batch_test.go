@@ -61,6 +61,15 @@ func TestBatchedInsertsAnswerOneByOne(t *testing.T) {
 		conn.want("SELECT count(*) FROM t WHERE id = 1000 + a AND b IN (id - 1, id) AND day = "+
 			strings.NewReplacer("now()", "at", "$1", "a").Replace(day), fmt.Sprint(statements))
 	}
+
+	// Each row gets its entry in a global index, which may refuse it.
+	conn.run("CREATE TABLE u (id serial PRIMARY KEY, k int UNIQUE)")
+	const keyed = "INSERT INTO u (k) VALUES ($1)"
+	if got, want := send(keyed, 150, "1"), strings.Repeat("INSERT 0 1; ", 150)+"23505"; got != want {
+		t.Fatal(got)
+	}
+	send(keyed, -1, "")
+	conn.want(fmt.Sprintf("WITH gone AS (DELETE FROM u RETURNING k) SELECT count(DISTINCT k) = %d FROM gone", statements), "t")
 }
 
 // One by one, the batch would wait for key 1 before it took key 2, which is on another segment.

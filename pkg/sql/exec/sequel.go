@@ -87,5 +87,6 @@ func (f *followed) writeAll() error {
 	if err != nil {
 		return err
 	}
+	f.Repeats = nil // the write has made the rows of them all
 	return f.follow(f.run, Ending(f.node.Ends))
 }

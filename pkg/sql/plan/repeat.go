@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 
+	"drupe/pkg/lists"
 	"drupe/pkg/sql/expr"
 )
 
@@ -13,8 +14,17 @@ func (p *Plan) Repeats() bool {
 	if preset, ok := root.(*Preset); ok && !slices.ContainsFunc(preset.Settings, varies) {
 		root = preset.Input
 	}
+	returns := len(root.Types()) > 0
+	if f, ok := root.(*Followed); ok && lists.All(f.Steps, insertsEntries) {
+		root = f.Input
+	}
 	n, ok := root.(*Scatter)
-	return ok && n.Returns == nil && !n.Placed && !n.Addressed && listedRows(n.Input) > 0
+	return ok && !returns && !n.Placed && !n.Addressed && listedRows(n.Input) > 0
+}
+
+func insertsEntries(s Step) bool {
+	n, ok := s.Node.(*Scatter)
+	return ok && n.Table.Indexed != ""
 }
 
 // varies reports whether a setting might differ between two runs of a transaction.
