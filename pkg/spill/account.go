@@ -64,7 +64,7 @@ func (a *Account) fits(own, spooled int) bool {
 	}
 	limit := a.quota.Budget.memoryLimit
 	if total > floorBytes {
-		limit /= 2
+		limit /= 4
 	}
 	return a.hold(own, spooled, limit)
 }

@@ -1,10 +1,11 @@
 // Package spill rations a node's memory among the operators of its queries, and
 // keeps in temporary files the rows that they have no room for.
 //
-// Half of the budget is for memory that an operator could do without. It asks for
-// that with Fits, and spills if refused. The rest is kept for what cannot spill,
-// and for the little that a spilling operator needs to go on. So many queries at
-// once get slower, and only one that needs too much fails.
+// A quarter of the budget is for memory that an operator could do without; while a
+// buffer doubles, it takes three times its rows. An operator asks for that with Fits,
+// and spills if refused. The rest is kept for what cannot spill, and for the little
+// that a spilling operator needs to go on. So many queries at once get slower, and
+// only one that needs too much fails.
 package spill
 
 import (

@@ -100,17 +100,17 @@ func sameRows(a, b *vector.Batch) bool {
 
 func TestBusyNodeMakesOthersSpill(t *testing.T) {
 	const megabyte = 1 << 20
-	budget, err := Open(vfs.NewMem(), "node", 16*megabyte, 0)
+	budget, err := Open(vfs.NewMem(), "node", 32*megabyte, 0)
 	must(t, err)
 	first, second := newAccount(budget, 7*megabyte), newAccount(budget, 7*megabyte)
 	if first.Fits(8*megabyte) || !first.Fits(7*megabyte) || second.Fits(2*megabyte) || !second.Fits(megabyte) {
-		t.Error("work_mem or half of the budget is not the bound")
+		t.Error("work_mem or a quarter of the budget is not the bound")
 	}
 	third := newAccount(budget, 7*megabyte)
 	if !third.Fits(floorBytes) {
 		t.Error("a little is refused")
 	}
-	must(t, second.Need(8*megabyte))
+	must(t, second.Need(24*megabyte))
 	if err := third.Need(2 * megabyte); !pgerror.Is(err, pgerror.OutOfMemory) {
 		t.Errorf("past the budget: %v", err)
 	}

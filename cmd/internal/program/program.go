@@ -114,9 +114,9 @@ func RunNode(flags *pflag.FlagSet, args []string, run func(node.Config) error) e
 	// collected many times a second. These bytes are never touched, and cost no memory.
 	ballast := make([]byte, 16<<20)
 	defer runtime.KeepAlive(ballast)
-	// Queries hold up to the budget. This keeps their garbage from doubling that.
+	// Queries mostly hold far less than the budget. This keeps their garbage within it too.
 	if budget := config.Settings.MemoryBytes; os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(budget + budget/8 + int64(len(ballast)))
+		debug.SetMemoryLimit(budget - budget/8 + int64(len(ballast)))
 	}
 	return run(config)
 }
