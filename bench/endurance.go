@@ -22,7 +22,7 @@ func (b *bench) endure(ctx context.Context, s *server, minutes int) error {
 		if err != nil {
 			return 0, err
 		}
-		sizes, err := s.memoryBytes("VmRSS")
+		sizes, err := s.memoryBytes("status", "VmRSS")
 		var memory int64
 		for _, size := range sizes {
 			memory += size

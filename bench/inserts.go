@@ -25,8 +25,11 @@ func insertStatement(keys []string, amount string) string {
 // inserts measures the commits a second of 8 pgbench clients.
 func inserts(keys []string, protocol string) measurement {
 	return func(ctx context.Context, s *server) (sample, error) {
-		script := "\\set n random(1, 1000000000)\n" + insertStatement(keys, ":n") + ";\n"
-		if err := s.recreate(ctx, "events", eventColumns); err != nil {
+		script, columns := "\\set n random(1, 1000000000)\n"+insertStatement(keys, ":n")+";\n", eventColumns
+		if len(keys) == 1 { // from so many keys, none comes twice
+			script, columns = "\\set n random(1, 9000000000000000000)\n"+insertStatement(keys, "1")+";\n", "id bigint PRIMARY KEY, amount int, note text"
+		}
+		if err := s.recreate(ctx, "events", columns); err != nil {
 			return sample{}, err
 		}
 		commits, rate, err := s.pgbench(ctx, script, protocol, s.seconds)

@@ -117,7 +117,7 @@ func (b *bench) measure(ctx context.Context, c benchCase, servers []*server) ([]
 	values := make([][]float64, len(servers))
 	var first sample
 	rounds := b.rounds
-	if c.unit == budgets {
+	if c.unit >= budgets {
 		rounds = 1
 	}
 	for round := range rounds {

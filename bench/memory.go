@@ -34,7 +34,7 @@ func overBudget(query func(ctx context.Context, s *server, rows int) error) meas
 		if err := query(ctx, s, rows); err != nil {
 			return sample{}, err
 		}
-		peaks, err := s.memoryBytes("VmHWM")
+		peaks, err := s.memoryBytes("status", "VmHWM")
 		if err != nil {
 			return sample{}, err
 		}
@@ -69,12 +69,12 @@ func sortWide(ctx context.Context, s *server, rows int) error {
 	return err
 }
 
-// memoryBytes reads a field of /proc/PID/status for each node.
-func (s *server) memoryBytes(field string) (sizes []int64, err error) {
+// memoryBytes reads a field of a file in /proc/PID for each node.
+func (s *server) memoryBytes(file, field string) (sizes []int64, err error) {
 	pattern := regexp.MustCompile(field + `:\s*(\d+)`)
 	for _, node := range s.cluster.Nodes() {
 		pid, _ := s.cluster.PID(node)
-		status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+		status, err := os.ReadFile(fmt.Sprintf("/proc/%d/%s", pid, file))
 		m := pattern.FindSubmatch(status)
 		if m == nil {
 			return nil, fmt.Errorf("%s is not running: %w", node, err)

@@ -22,7 +22,8 @@ func (s *server) pgbench(ctx context.Context, script, protocol string, seconds i
 	} else {
 		return 0, 0, err
 	}
-	out, err := s.client(ctx, "pgbench", "--no-vacuum", script, "--client=8", "--jobs=2", "--protocol="+protocol, "--time="+strconv.Itoa(seconds))
+	args := []string{"--no-vacuum", script, "--client=8", "--jobs=2", "--protocol=" + protocol, "--time=" + strconv.Itoa(seconds)}
+	out, err := s.client(ctx, "pgbench", append(args, s.pgbenchArgs...)...)
 	if err != nil {
 		return 0, 0, err
 	}

@@ -75,8 +75,11 @@ func printMean(speeds []float64) {
 	for _, speed := range speeds {
 		mean *= math.Pow(speed, 1/float64(len(speeds)))
 	}
-	name := fmt.Sprintf("tpch, geometric mean of %d", len(speeds))
-	fmt.Println(strings.TrimSpace(fmt.Sprintf(rowFormat, name, "", "", fmt.Sprintf("%.2fx", mean), "")))
+	name, goal := fmt.Sprintf("tpch, geometric mean of %d", len(speeds)), "5x, met"
+	if mean < 5 {
+		goal = "5x, MISSED"
+	}
+	fmt.Printf(rowFormat+"\n", name, "", "", fmt.Sprintf("%.2fx", mean), goal)
 }
 
 func (c benchCase) format(value float64) string {
@@ -85,6 +88,12 @@ func (c benchCase) format(value float64) string {
 		return fmt.Sprintf("%.0f tps", value)
 	case budgets:
 		return fmt.Sprintf("%.2f budgets", value)
+	case times:
+		return fmt.Sprintf("%.2f times", value)
+	case megabytes:
+		return fmt.Sprintf("%.0f MB", value)
+	case percent:
+		return fmt.Sprintf("%.2f%%", value)
 	}
 	return fmt.Sprintf("%.1f ms", value*1000)
 }

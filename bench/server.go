@@ -26,6 +26,8 @@ type server struct {
 	loaded  map[string]bool // the sets of tables that are filled
 	cluster *cluster.Cluster
 	destroy func() error
+
+	pgbenchArgs []string // which override the usual ones
 }
 
 func (b *bench) startDrupe(ctx context.Context, settings ...string) (*server, error) {
@@ -33,6 +35,10 @@ func (b *bench) startDrupe(ctx context.Context, settings ...string) (*server, er
 	if err != nil {
 		return nil, err
 	}
+	return b.serve(c)
+}
+
+func (b *bench) serve(c *cluster.Cluster) (*server, error) {
 	config, err := c.Config(cluster.QD)
 	if err != nil {
 		return nil, errors.Join(err, c.Destroy())

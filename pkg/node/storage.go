@@ -66,6 +66,7 @@ func (s *Storage) Measure(storages []heap.StorageID) (total int64, err error) {
 			return context.Cause(s.access.Ctx)
 		})
 		if errors.Is(err, enough) {
+			s.node.Store.Flush() // Size leaves out what is only in memory
 			bytes = max(bytes, s.node.Store.Size(id.Keys()))
 		} else if err != nil {
 			return 0, err

@@ -34,6 +34,9 @@ type Store struct {
 	halt     func(error)
 	identity Identity
 	durable  atomic.Uint64
+	// written counts the bytes of all batches. Rest notes it, as of its last call and its last flush.
+	written        atomic.Int64
+	noted, flushed int64
 }
 
 const (
@@ -115,6 +118,19 @@ func (s *Store) Close() error { return s.db.Close() }
 
 // Flush moves the memtables to disk, which leaves recovery no log to replay.
 func (s *Store) Flush() { s.Must(s.db.Flush()) }
+
+// Rest is called at intervals, by one goroutine. Once a load has ended, it starts to
+// flush the memtables, in which a key takes longer to find than in a file.
+func (s *Store) Rest() {
+	const loadBytes, quietBytes = 4 << 20, 4 << 10
+	written := s.written.Load()
+	if written-s.flushed > loadBytes && written-s.noted < quietBytes {
+		_, err := s.db.AsyncFlush()
+		s.Must(err)
+		s.flushed = written
+	}
+	s.noted = written
+}
 
 // Must halts the node if a write to its directory has failed.
 func (s *Store) Must(err error) {

@@ -56,6 +56,7 @@ func (s *Store) Commit(b Batch, d Durability) {
 			_ = b.b.LogData(nil, nil) // an empty batch would sync nothing
 		}
 	}
+	s.written.Add(int64(b.b.Len()))
 	s.Must(b.b.Commit(options))
 	if d != Unforced {
 		s.advance(uint64(b.b.SeqNum()) + uint64(b.b.Count()))

@@ -74,6 +74,7 @@ func (v *Vacuum) Run(ctx context.Context, failed func(error)) {
 			if err := v.Round(ctx, nil); err != nil && ctx.Err() == nil {
 				failed(err)
 			}
+			v.tables.Store.Rest()
 			if v.caughtUp() { // an idle node should not wake twenty times a second
 				follow.Stop()
 			} else {
