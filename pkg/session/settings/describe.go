@@ -20,7 +20,7 @@ func (s *Settings) Describe() []Description {
 	for i, t := range table {
 		d := Description{
 			Name: t.name, Setting: t.inUnits(t.show(s.current)), ResetVal: t.inUnits(t.show(s.initial)), ShortDesc: t.description,
-			Context: contexts[t.scope], VarType: cmp.Or(t.kind, "string"), EnumVals: t.choices, Source: "default",
+			Context: t.context(), VarType: cmp.Or(t.kind, "string"), EnumVals: t.choices, Source: "default",
 		}
 		d.BootVal = t.inUnits(cmp.Or(t.initial, d.ResetVal))
 		if d.Setting != d.ResetVal {
@@ -46,4 +46,11 @@ func (d domain) inUnits(shown string) string {
 		}
 	}
 	return shown
+}
+
+func (s *setting) context() string {
+	if s.privileged {
+		return "superuser"
+	}
+	return contexts[s.scope]
 }

@@ -67,6 +67,9 @@ func (b *binder) alterTable(n *pg.AlterTableStmt) (*AlterTable, error) {
 	for i, item := range n.Cmds {
 		commands[i] = item.GetAlterTableCmd()
 		known, ok := subcommands[commands[i].Subtype]
+		if commands[i].Subtype == pg.AlterTableType_AT_ChangeOwner {
+			return nil, pgerror.Unsupported("OWNER TO beside other actions").WithHint("Give it an ALTER TABLE of its own.")
+		}
 		if !ok {
 			name := wordBoundary.ReplaceAllString(strings.TrimPrefix(commands[i].Subtype.String(), "AT_"), "$1 $2")
 			return nil, pgerror.Unsupported("the ALTER TABLE action %s", strings.ToUpper(name))
