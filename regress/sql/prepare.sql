@@ -61,3 +61,4 @@ FETCH c;
 SELECT currval('s');
 SHOW statement_timeout;
 UNLISTEN *;
+SELECT pg_advisory_unlock_all();
