@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"drupe/pkg/lists"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/plan"
 	"drupe/pkg/vector"
@@ -48,20 +49,19 @@ func (*values) close() {}
 // viewScan gives the rows of a system view.
 type viewScan struct {
 	*run
-	name   string
+	node   *plan.ViewScan
 	output outlet
 }
 
 func newViewScan(r *run, n *plan.ViewScan) *viewScan {
-	return &viewScan{run: r, name: n.Name, output: newOutlet(r, n.Types())}
+	return &viewScan{run: r, node: n, output: newOutlet(r, n.Types())}
 }
 
 func (v *viewScan) start() error {
-	rows, err := v.Storage.View(v.name)
-	if rows == nil {
-		rows = &vector.Batch{}
+	rows, err := v.Storage.View(v.node.Name)
+	if rows != nil && rows.Rows > 0 {
+		v.output.open(&vector.Batch{Rows: rows.Rows, Columns: lists.Pick(rows.Columns, v.node.Positions)}, nil)
 	}
-	v.output.open(rows, nil)
 	return err
 }
 

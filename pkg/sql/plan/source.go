@@ -70,8 +70,9 @@ func columnAt(t *table.Descriptor, position int) table.Column {
 // ViewScan reads a system view of the node where it runs.
 type ViewScan struct {
 	Leaf
-	Name  string
-	Names []string // of the columns
+	Name      string
+	Names     []string // of the columns
+	Positions []int    // of those in the view
 }
 
 // Values gives rows of expressions that refer to no column.

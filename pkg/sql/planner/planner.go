@@ -98,7 +98,7 @@ func (b *builder) step(rel logical.Relation, need logical.Set) relation {
 	case *logical.Scan:
 		return b.scan(n, nil, need)
 	case *logical.SystemView:
-		return b.systemView(n)
+		return b.systemView(n, need)
 	case *logical.Values:
 		return b.values(n, need)
 	case *logical.CopyData:

@@ -72,8 +72,11 @@ func boundsOf(conditions []*expr.Expr, columns int) []plan.Bound {
 	return bounds
 }
 
-func (b *builder) systemView(v *logical.SystemView) relation {
-	r := relation{node: &plan.ViewScan{Leaf: leafOf(v.Columns), Name: v.Name, Names: v.Names}, columns: v.Columns}
+func (b *builder) systemView(v *logical.SystemView, need logical.Set) relation {
+	positions := lists.Filter(lists.UpTo(len(v.Columns)), func(i int) bool { return need.Holds(v.Columns[i]) })
+	columns := lists.Pick(v.Columns, positions)
+	r := relation{columns: columns}
+	r.node = &plan.ViewScan{Leaf: leafOf(columns), Name: v.Name, Names: lists.Pick(v.Names, positions), Positions: positions}
 	if v.OnSegments && b.segments > 0 {
 		r.site = partitioned
 	}
