@@ -24,6 +24,6 @@ SELECT * FROM u;
 DROP TABLE t;
 
 -- So do the catalogs and settings of PostgreSQL that are missing.
-SELECT * FROM pg_class;
-SELECT * FROM information_schema.tables;
+SELECT * FROM pg_stats;
+SELECT * FROM information_schema.routines;
 SET maintenance_work_mem = '64MB';

@@ -33,7 +33,7 @@ func asDefaultOf(c table.Column) reading {
 
 // setDefault gives a column the default n, whose clause lies between two offsets.
 func (e *editor) setDefault(c *table.Column, n *pg.Node, from, limit int32) error {
-	if _, err := asDefaultOf(*c)(e.binder, n); err != nil || n.GetAConst().GetIsnull() {
+	if _, err := e.pin(n, asDefaultOf(*c)); err != nil || n.GetAConst().GetIsnull() {
 		return err
 	}
 	c.Default = e.parsed.DefaultText(int(from), int(location(n)), int(limit))
@@ -91,11 +91,18 @@ func inStored(err error, where string) error {
 	return report
 }
 
-func (b *binder) pinExpression(text string, read reading) ([]table.Pin, error) {
+func (b *binder) pinExpression(text string, read reading) (pins []table.Pin, err error) {
+	n, err := parseExpression(text)
+	if err == nil {
+		pins, err = b.pin(n, read)
+	}
+	return pins, inStored(err, "")
+}
+
+func (b *binder) pin(n *pg.Node, read reading) ([]table.Pin, error) {
 	b = b.apart(nil)
 	b.startPinning()
-	_, err := b.stored(text, "", read)
-	if err != nil {
+	if _, err := read(b, n); err != nil {
 		return nil, err
 	}
 	return b.finishPinning()

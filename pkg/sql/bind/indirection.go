@@ -82,6 +82,9 @@ func (s *scope) assignedPart(c table.Column, whole *expr.Expr, target *pg.ResTar
 	if value == nil {
 		return nil, errorAt(target.Location, pgerror.FeatureNotSupported, "cannot set an array element to DEFAULT")
 	}
+	if c.Type.Kind == types.Name {
+		return nil, unsupported(target.Location, "assignment to a part of a name")
+	}
 	place, rest, err := whole, target.Indirection, error(nil)
 	if rest[0].GetAIndices() != nil {
 		if place, rest, err = s.subscripts(whole, rest); err != nil {

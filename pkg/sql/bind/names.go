@@ -66,6 +66,16 @@ func (b *binder) builtinName(parts []*pg.Node, offset int32) (string, error) {
 	return name.String(), nil
 }
 
+// missingCatalogs are well-known relations of PostgreSQL that Drupe lacks.
+var missingCatalogs = strings.Fields(`
+	pg_stats pg_statistic pg_shdepend pg_stat_all_tables pg_stat_user_tables pg_stat_user_indexes pg_stat_database
+	pg_stat_replication pg_replication_slots pg_timezone_names pg_timezone_abbrevs
+	information_schema.routines information_schema.parameters information_schema.domains information_schema.element_types`)
+
+func isMissingCatalog(n catalog.Name) bool {
+	return slices.Contains(missingCatalogs, strings.TrimPrefix(n.String(), catalog.SystemSchemaName+"."))
+}
+
 // relation locks what r names. Errors point at the offset.
 func (b *binder) relation(r *pg.RangeVar, mode lock.Mode, offset int32) (*catalog.Object, error) {
 	if pin := b.pinAt(r.Location); pin != nil {
@@ -76,6 +86,8 @@ func (b *binder) relation(r *pg.RangeVar, mode lock.Mode, offset int32) (*catalo
 		return nil, err
 	}
 	switch o, err := b.catalog.Lock(catalog.Relations, name, mode); {
+	case o == nil && err == nil && isMissingCatalog(name):
+		return nil, unsupported(offset, "the system catalog %s", name)
 	case o == nil && (err == nil || offset != nowhere && pgerror.Is(err, pgerror.InvalidSchemaName)):
 		return nil, name.Undefined().At(int(offset))
 	case err != nil:

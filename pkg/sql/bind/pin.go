@@ -36,7 +36,7 @@ func (b *binder) finishPinning() (pins []table.Pin, err error) {
 	for literal, offset := range p.literals {
 		if cast := b.typer.Casts[literal]; cast != nil {
 			if err := b.pinLiteral(offset, literal.Value.Bytes, cast.Type); err != nil {
-				return nil, err
+				return nil, locate(err, offset)
 			}
 		}
 	}

@@ -87,12 +87,21 @@ func (r *registry) declareCatalog() {
 	r.function("pg_encoding_to_char", signature{integer}, name, func(_ *call, a []types.Value) (types.Value, error) {
 		return types.TextValue(map[int64]string{0: "SQL_ASCII", UTF8Encoding: "UTF8"}[a[0].Int]), nil
 	})
+	r.add(asSpecial, nameByte, signature{name, integer}, types.Char, func(_ *call, a []types.Value) (types.Value, error) {
+		if i := a[1].Int; i >= 0 && i < int64(len(a[0].Bytes)) {
+			return types.Value{Int: int64(a[0].Bytes[i])}, nil
+		}
+		return types.Value{Null: a[1].Int < 0 || a[1].Int >= int64(name.Size())}, nil
+	}).format = func(_ *Expr, args []string) string { return args[0] + "[" + args[1] + "]" }
 	r.declareVisibility()
 	r.declareComments()
 	r.declareDefinitions()
 	r.declareExtents()
 	r.declareCatalogSets()
 }
+
+// nameByte is a subscript of a name, which counts as an array of "char" from zero.
+const nameByte = "name byte"
 
 // UTF8Encoding is the number of the only encoding that text is stored in.
 const UTF8Encoding = 6

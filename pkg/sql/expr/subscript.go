@@ -66,6 +66,9 @@ func (t *Typer) Subscript(container *Expr, subscripts []Subscript) (*Expr, error
 	if container.Type.Kind == types.JSONB {
 		return t.jsonSubscript(container, subscripts)
 	}
+	if container.Type.Kind == types.Name && len(subscripts) == 1 && !subscripts[0].Slice {
+		return t.apply(builtins.only(asSpecial, nameByte), []*Expr{container, subscripts[0].Upper})
+	}
 	if container = asArray(container); !container.Type.Kind.IsArray() {
 		return nil, argumentError{pgerror.New(pgerror.DatatypeMismatch,
 			"cannot subscript type %s because it does not support subscripting", container.Type.Kind), container}
