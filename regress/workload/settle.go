@@ -46,7 +46,7 @@ func settled(s *session) error {
 }
 
 func compareCatalogs(s *session) error {
-	const tables = "SELECT localoid::text || ' ' || policytype || ' ' || distkey FROM gp_distribution_policy ORDER BY localoid"
+	const tables = "SELECT localoid::text || ' ' || policytype::text || ' ' || distkey::text FROM gp_distribution_policy ORDER BY localoid"
 	var want []string
 	for _, node := range s.run.cluster.Nodes {
 		got, err := s.column(node, tables)
