@@ -4,6 +4,7 @@ import (
 	"math"
 	"testing"
 
+	"drupe/pkg/lists"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/types"
 )
@@ -14,13 +15,13 @@ func TestFragmentSurvivesEncoding(t *testing.T) {
 	for range 10_000 {
 		deep = &expr.Expr{Op: expr.Not, Type: deep.Type, Args: []*expr.Expr{deep}}
 	}
-	long := &expr.Expr{Op: expr.In, Args: tabulate(140_000, func(i int) *expr.Expr { return float(float64(i)) })}
+	long := &expr.Expr{Op: expr.In, Args: lists.Map(lists.UpTo(140_000), func(i int) *expr.Expr { return float(float64(i)) })}
 	exprs := []*expr.Expr{
 		deep, long, float(math.Copysign(0, -1)), float(math.Inf(-1)),
 		expr.NewConst(types.Text.Type(), types.TextValue("")), expr.NewConst(types.Text.Type(), types.Null),
 		expr.NewConst(types.Bytea.Type(), types.TextValue("\xff\x00")), float(math.NaN()),
 	}
-	f := newFragment(&Project{Unary{&Receive{Columns: []types.Type{types.Bool.Type()}}}, exprs})
+	f := NewFragment(&Project{Unary{&Receive{Leaf{[]types.Type{types.Bool.Type()}}}}, exprs})
 	got, err := Decode(f.Encode())
 	if err != nil {
 		t.Fatal(err)
@@ -36,13 +37,13 @@ func TestFragmentSurvivesEncoding(t *testing.T) {
 }
 
 func TestDecodeRefusesDamage(t *testing.T) {
-	data := newFragment(&Limit{Unary: Unary{&ViewScan{Name: "v"}}}).Encode()
+	data := NewFragment(&Limit{Unary: Unary{&ViewScan{Name: "v"}}}).Encode()
 	for n := range data {
 		if _, err := Decode(data[:n]); err == nil {
 			t.Errorf("decoded the first %d bytes", n)
 		}
 	}
-	if _, err := Decode(newFragment(nil).Encode()); err == nil {
+	if _, err := Decode(NewFragment(nil).Encode()); err == nil {
 		t.Error("decoded an empty fragment")
 	}
 }
