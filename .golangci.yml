@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [clients, monitoring]
+  build-tags: [clients, monitoring, hosts, release]
 
 formatters:
   enable: [gofmt]

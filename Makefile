@@ -7,6 +7,9 @@
 # make differential [QUERIES=100000] [SEED=1]        random statements, compared with PostgreSQL; see ARGS=--help
 # make test-clients [ARGS='-run /JDBC']              real drivers and pgbouncer, compared with PostgreSQL
 # make test-monitoring                               the alert rules under promtool, and the status page in Chromium
+# make test-hosts                                    four nodes in network namespaces, with partitions; needs root
+# make dist, make test-release                       the release archive; that and a clone, used as a user would
+# make stored-cluster                                the data directory of this version, for later ones to open
 # make fuzz [FUZZTIME=10m] [FUZZ=Page]               each fuzz target, or those that match, for 30 s or so long
 FILE :=
 UPDATE :=
@@ -30,8 +33,11 @@ CLIENT_PACKAGES += libbtm-java libgeronimo-jta-1.2-spec-java libslf4j-java libma
 RACE_PACKAGES := cdbtm dispatch xact lock snapshot twophase distributedlog clog heap table store
 
 name = $(basename $(notdir $(FILE)))
+version = $(word 3,$(shell bin/qd --version))
+release = drupe-$(version)-$(shell go env GOOS)-$(shell go env GOARCH)
 
 .PHONY: fuzz chaos build test test-clients test-monitoring regress lint race bench sqllogictest differential
+.PHONY: test-hosts dist test-release stored-cluster
 
 build:
 	go build -o bin/ ./cmd/...
@@ -48,6 +54,24 @@ test-clients: build $(NODE_MODULES)
 test-monitoring: build $(BROWSER_MODULES)
 	scripts/need.sh prometheus chromium
 	go test -count=1 -tags monitoring ./regress -run Monitoring $(ARGS)
+
+test-hosts: build
+	scripts/need.sh iproute2 nftables
+	go test -count=1 -tags hosts ./regress/hosts $(ARGS)
+
+dist: build
+	rm -rf dist
+	mkdir dist
+	tar -czf dist/$(release).tar.gz --transform 's,^,$(release)/,' --sort=name --owner=0 --group=0 --mode=u+w,go=rX \
+		bin/qd bin/qe scripts systemd monitoring docs README.md CHANGELOG.md
+
+test-release: dist
+	scripts/need.sh postgresql-client systemd
+	go test -count=1 -tags release ./regress -run '^TestRelease' $(ARGS)
+
+stored-cluster: build
+	scripts/need.sh postgresql-client
+	go test -count=1 ./regress -run TestStoredClusters -store-as $(version)
 
 $(NODE_MODULES) $(BROWSER_MODULES): %/node_modules: %/package-lock.json
 	scripts/need.sh npm

@@ -68,3 +68,8 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations: {summary: "{{ $value | humanizePercentage }} of max_connections are in use."}
+
+      - alert: DrupeCertificateExpiring
+        expr: drupe_certificate_expiry_timestamp_seconds - time() < 30 * 86400
+        labels: {severity: warning}
+        annotations: {summary: "The certificate in {{ $labels.file }} has under 30 days left."}

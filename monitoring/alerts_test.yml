@@ -116,3 +116,15 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning}
             exp_annotations: {summary: One forced write in a hundred takes over 100 ms.}
+
+  - name: a certificate with 30 days and 5 minutes left
+    interval: 1m
+    input_series:
+      - {series: 'drupe_certificate_expiry_timestamp_seconds{file="node.pem"}', values: 2592300+0x10}
+    alert_rule_test:
+      - {eval_time: 4m, alertname: DrupeCertificateExpiring}
+      - eval_time: 6m
+        alertname: DrupeCertificateExpiring
+        exp_alerts:
+          - exp_labels: {severity: warning, file: node.pem}
+            exp_annotations: {summary: The certificate in node.pem has under 30 days left.}

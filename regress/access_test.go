@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"net"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -50,11 +49,6 @@ func TestOnlyLoopbackIsServed(t *testing.T) {
 		if !regexp.MustCompile(fmt.Sprintf(`(0100007F|7F000001):%04X 0+:0+ 0A`, c.Port(n))).Match(sockets) {
 			t.Errorf("%s does not listen on 127.0.0.1 alone", n)
 		}
-	}
-	// The port is taken, so this could not listen even without the check.
-	out, err := exec.Command("../bin/qe", "--dir", t.TempDir(), "--listen", fmt.Sprintf("0.0.0.0:%d", c.Port(0))).CombinedOutput()
-	if err == nil || !strings.Contains(string(out), "only loopback is allowed") {
-		t.Errorf("got %v: %s", err, out)
 	}
 }
 

@@ -21,6 +21,7 @@ type user struct {
 	home   string
 	port   int
 	env    []string
+	as     *syscall.Credential // nil for the test's own
 }
 
 const userDir = "my cluster"
@@ -44,6 +45,7 @@ func (u *user) path(name string) string { return filepath.Join(u.home, userDir, 
 func (u *user) command(name string, args ...string) (string, error) {
 	cmd := exec.Command(name, args...)
 	cmd.Dir, cmd.Env = u.home, append(os.Environ(), u.env...)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: u.as}
 	out, err := cmd.CombinedOutput()
 	return string(out), err
 }

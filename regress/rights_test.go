@@ -25,7 +25,10 @@ func TestCachedPlansLoseTheirRights(t *testing.T) {
 		ways := map[string]func() error{
 			"simple":   func() (err error) { _, err = ann.try("SELECT k FROM s.t WHERE k = 1"); return err },
 			"prepared": func() error { return ann.QueryRow(ann.ctx, "SELECT k FROM s.t WHERE k = $1", 1).Scan(new(int)) },
-			"copy":     func() (err error) { _, err = ann.PgConn().CopyTo(ann.ctx, io.Discard, "COPY s.t TO STDOUT"); return err },
+			"copy": func() (err error) {
+				_, err = ann.PgConn().CopyTo(ann.ctx, io.Discard, "COPY s.t TO STDOUT")
+				return err
+			},
 		}
 		if n == cluster.QD {
 			ways["pipeline"] = func() error {

@@ -165,7 +165,9 @@ owner_env() {
 
 # Starting
 
+# A release has the programs and no source.
 is_built() {
+	[[ -e $root/go.mod ]] || return 0
 	[[ -x $bin/qd && -x $bin/qe && -e $bin/.built ]] &&
 		[[ -z $(find "$root"/{cmd,pkg,go.mod,go.sum} -newer "$bin/.built" ! -name '*_test.go' -print -quit) ]]
 }

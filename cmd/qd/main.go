@@ -12,18 +12,20 @@ import (
 	"drupe/cmd/internal/program"
 	"drupe/pkg/coordinator"
 	"drupe/pkg/node"
-	"drupe/pkg/store"
 )
 
 const usage = `usage: qd COMMAND [--help]
+       qd --version
 
-  init       create the data directories of a cluster
+  init       create the data directories of a cluster, for this machine or for several
+  renew      replace the certificates of all nodes
   run        run the coordinator
   wait       wait until queries work on every segment; status 3 says that waiting will not help
   decision   read the decision on a prepared branch from the directory of a stopped coordinator`
 
 var commands = map[string]func(context.Context, *pflag.FlagSet, []string) error{
 	"init":     initCluster,
+	"renew":    renew,
 	"run":      run,
 	"wait":     wait,
 	"decision": decision,
@@ -42,29 +44,11 @@ func main() {
 	})
 }
 
-func initCluster(_ context.Context, flags *pflag.FlagSet, args []string) error {
-	dir := flags.String("dir", "", "the directory in which to make qd, seg0, seg1 ... and the file password")
-	segments := flags.Int("segments", 3, "the number of segments")
-	if err := program.Parse(flags, args, "dir"); err != nil {
-		return err
-	}
-	c, err := program.NewConfig("init", *dir, nil)
-	if err != nil {
-		return err
-	}
-	password, err := node.CreateCluster(c, *segments)
-	if err != nil {
-		return err
-	}
-	if err := store.WriteFile(c.FS, c.FS.PathJoin(c.Dir, "password"), []byte(password+"\n")); err != nil {
-		return err
-	}
-	return store.SyncDir(c.FS, c.Dir)
-}
-
 func run(ctx context.Context, flags *pflag.FlagSet, args []string) error {
 	segments := flags.StringArray("segment", nil, "the `host:port` of the next segment, from seg0 on (repeatable)")
-	return program.RunNode(flags, args, func(config node.Config) error {
+	const about = `Runs the coordinator, from a directory that "qd init" made. It connects to the segments, and
+tells them of each other: all must be able to reach each one by the same address.`
+	return program.RunNode(flags, about, args, func(config node.Config) error {
 		return coordinator.Run(ctx, coordinator.Config{Config: config, Segments: *segments, Dial: new(net.Dialer).DialContext})
 	})
 }

@@ -107,7 +107,7 @@ func (l *segmentLink) unavailable() error {
 	err := dispatch.Unavailable(l.content, l.down)
 	if _, lasting := errors.AsType[mismatch](l.down); lasting {
 		err.Code = pgerror.ObjectNotInPrerequisiteState
-		return err.WithHint("Stop the node, and give it back its own data directory.")
+		return err.WithHint("The node needs its own data directory, its latest certificate, and the same release as the coordinator.")
 	}
 	return err
 }

@@ -28,6 +28,7 @@ type Branch struct {
 	// These are zero if the node is down.
 	Xid      snapshot.Xid
 	Prepared time.Time
+	Age      time.Duration // by the clock of its own node
 	Locks    []LockCount
 }
 
@@ -49,7 +50,7 @@ func gidOf(x *twophase.External) *string {
 func branchesOf(node store.ContentID, records []twophase.Record) []Branch {
 	branches := make([]Branch, len(records))
 	for i, r := range records {
-		b := Branch{Node: node, Gxid: r.Gxid, XAGid: gidOf(r.External), Xid: r.Xid, Prepared: r.Prepared}
+		b := Branch{Node: node, Gxid: r.Gxid, XAGid: gidOf(r.External), Xid: r.Xid, Prepared: r.Prepared, Age: time.Since(r.Prepared)}
 		places := map[LockCount]int{}
 		for _, l := range r.Locks {
 			group := LockCount{Kind: lock.Kind(l.Kind), Mode: lock.Mode(l.Mode), Table: l.Table}

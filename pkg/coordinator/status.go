@@ -90,7 +90,7 @@ func (c *coordinator) waits(ctx context.Context) (list []status.Wait, _ error) {
 		}
 		list = append(list, status.Wait{
 			Session: w.Session, Blockers: w.Blockers, Node: w.Content.String(),
-			Lock: fmt.Sprintf("%s on %s", w.Mode, object), Age: status.Since(w.Since),
+			Lock: fmt.Sprintf("%s on %s", w.Mode, object), Age: status.Seconds(w.Age.Seconds()),
 		})
 	}
 	return list, err
@@ -103,7 +103,7 @@ func (c *coordinator) branches(ctx context.Context) (list []status.Branch, _ err
 	for _, b := range branches {
 		shown := status.Branch{Gxid: b.Gxid, XAGid: b.XAGid, Node: b.Node.String(), Decision: string(b.Decision)}
 		if !b.Prepared.IsZero() {
-			shown.Age = new(status.Since(b.Prepared))
+			shown.Age = new(status.Seconds(b.Age.Seconds()))
 		}
 		list = append(list, shown)
 	}

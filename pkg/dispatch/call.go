@@ -29,6 +29,8 @@ type Call struct {
 	canceled   bool
 	persistent bool
 	stream     *stream
+	// written carried the input. It is fit for reuse only once the segment has read it all.
+	written *Conn
 }
 
 func (c *Call) end(output []byte, err error) {
@@ -44,7 +46,7 @@ func (c *Call) end(output []byte, err error) {
 func (c *Call) Persist() { c.persistent = true }
 
 // await returns once the call has a stream or is done.
-func (c *Call) await() error {
+func (c *Call) await(as side) error {
 	if c.stream == nil && !c.done {
 		var news kind
 		select {
@@ -56,8 +58,9 @@ func (c *Call) await() error {
 			c.client.send(kindCancel, c.id, nil)
 			news = <-c.news
 		}
-		if c.done = news == kindDone; !c.done {
-			return c.openStream()
+		c.done = news == kindDone
+		if c.recycle(); !c.done {
+			return c.openStream(as)
 		}
 	}
 	if c.done {
@@ -66,10 +69,14 @@ func (c *Call) await() error {
 	return nil
 }
 
-func (c *Call) openStream() error {
+func (c *Call) openStream(as side) error {
 	conn, err := c.client.attach(c.ctx, c.id)
 	if conn != nil {
-		c.stream = newStream(c.ctx, conn)
+		c.stream = newStream(c.ctx, conn, c.client.dialer.Timeout, as)
+	}
+	if err == nil && as == writing {
+		// Until the segment has the stream, nobody there would notice its silence.
+		_, err = c.stream.read()
 	}
 	return c.streamError(err)
 }
@@ -90,24 +97,40 @@ func (c *Call) streamError(err error) error {
 	return brokenStream(c.client.segment, err)
 }
 
-func (c *Call) endStream() {
+// endStream returns the connection, if it is whole.
+func (c *Call) endStream() (conn *Conn) {
 	if c.stream.detach() {
-		c.client.release(c.stream.conn)
+		conn = c.stream.conn
 	}
 	c.stream = nil
+	return conn
+}
+
+// recycle follows news from a segment that has read its input, or else failed.
+func (c *Call) recycle() {
+	switch {
+	case c.written == nil:
+	case c.done && c.err != nil:
+		c.written.Close()
+	default:
+		c.client.release(c.written)
+	}
+	c.written = nil
 }
 
 // Read returns the next chunk of output, good until the one after, or nil
 // when the statement has ended well.
 func (c *Call) Read() (chunk []byte, err error) {
-	if err := c.await(); err != nil {
+	if err := c.await(reading); err != nil {
 		return nil, err
 	}
 	if c.stream != nil {
 		if chunk, err = c.stream.read(); err != nil || len(chunk) > 0 {
 			return chunk, c.streamError(err)
 		}
-		c.endStream()
+		if conn := c.endStream(); conn != nil {
+			c.client.release(conn)
+		}
 		return c.Read()
 	}
 	if len(c.output) > 0 {
@@ -118,7 +141,7 @@ func (c *Call) Read() (chunk []byte, err error) {
 
 // Write sends a chunk of input to a statement that Streams. An empty one is the last.
 func (c *Call) Write(chunk []byte) error {
-	if err := c.await(); err != nil {
+	if err := c.await(writing); err != nil {
 		return err
 	}
 	if c.stream == nil {
@@ -128,7 +151,7 @@ func (c *Call) Write(chunk []byte) error {
 		return c.streamError(err)
 	}
 	if len(chunk) == 0 {
-		c.endStream()
+		c.written = c.endStream()
 	}
 	return nil
 }
@@ -154,4 +177,5 @@ func (c *Call) Close() {
 	for c.Cancel(); !c.done; {
 		c.done = <-c.news == kindDone
 	}
+	c.recycle()
 }

@@ -22,13 +22,14 @@ const (
 	certificateYears = 20
 )
 
-// Authority signs the certificates of one cluster.
+// Authority signs the certificates of one cluster. Its key is never stored, so nobody
+// can add a node; a renewal replaces the authority, and shuts the old certificates out.
 type Authority struct {
 	cert *x509.Certificate
 	key  ed25519.PrivateKey
 }
 
-// NewAuthority makes the authority of a new cluster.
+// NewAuthority makes a new authority for a cluster.
 func NewAuthority(cluster string) (*Authority, error) {
 	template := newTemplate("Drupe cluster " + cluster)
 	template.IsCA, template.BasicConstraintsValid, template.KeyUsage = true, true, x509.KeyUsageCertSign
@@ -104,4 +105,12 @@ func TLSConfig(bundle []byte) (*tls.Config, error) {
 		SessionTicketsDisabled:      true,
 		DynamicRecordSizingDisabled: true, // small records cost a system call each
 	}, nil
+}
+
+// explainStranger says why a certificate is not from the authority that signed ours.
+func explainStranger(ours, theirs *x509.Certificate) error {
+	if ours.Issuer.CommonName == theirs.Issuer.CommonName {
+		return errors.New("its certificate and the coordinator's are from different renewals")
+	}
+	return errors.New("its data directory and the coordinator's belong to different clusters")
 }

@@ -23,6 +23,8 @@ import (
 const (
 	frameHeaderBytes = 4
 	maxFrameBytes    = 1 << 30
+	// beatFrame is a length that no frame has. Readers skip it.
+	beatFrame = "\xff\xff\xff\xff"
 )
 
 // Conn is a connection between two nodes. It carries frames: a length, then
@@ -30,9 +32,14 @@ const (
 type Conn struct {
 	tls    *tls.Conn
 	reader *bufio.Reader
+	ear    ear
 }
 
-func newConn(c *tls.Conn) *Conn { return &Conn{tls: c, reader: bufio.NewReader(c)} }
+func newConn(secure *tls.Conn) *Conn {
+	c := &Conn{tls: secure, ear: ear{source: secure}}
+	c.reader = bufio.NewReader(&c.ear)
+	return c
+}
 
 // Close breaks the connection at once, without TLS's farewell, which could block.
 func (c *Conn) Close() { _ = c.tls.NetConn().Close() }
@@ -40,6 +47,9 @@ func (c *Conn) Close() { _ = c.tls.NetConn().Close() }
 // readFrame reads into buf if it has room.
 func (c *Conn) readFrame(buf []byte) ([]byte, error) {
 	header, err := c.reader.Peek(frameHeaderBytes)
+	for ; string(header) == beatFrame; header, err = c.reader.Peek(frameHeaderBytes) {
+		_, _ = c.reader.Discard(frameHeaderBytes)
+	}
 	if err != nil {
 		return nil, err
 	}

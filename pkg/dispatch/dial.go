@@ -68,8 +68,8 @@ func (d *Dialer) dial(ctx context.Context, hello Hello) (*Conn, error) {
 		}
 		return c.ReadJSON(&refusal)
 	})
-	if _, foreign := errors.AsType[x509.UnknownAuthorityError](err); foreign {
-		err = errors.New("its data directory and the coordinator's belong to different clusters")
+	if stranger, ok := errors.AsType[x509.UnknownAuthorityError](err); ok {
+		err = explainStranger(d.TLS.Certificates[0].Leaf, stranger.Cert)
 	} else if refusal != "" {
 		err = errors.New(refusal)
 	}

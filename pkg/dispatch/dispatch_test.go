@@ -149,7 +149,7 @@ func TestCancel(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		call := p.start(ctx, Statement{Plan: []byte(plan), Streams: plan == "consume"})
 		if plan != "hang" {
-			check(t, call.await())
+			check(t, call.await(plan == "consume"))
 		}
 		cancel()
 		if _, err := readAll(call); !errors.Is(err, context.Canceled) {

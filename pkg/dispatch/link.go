@@ -3,10 +3,8 @@ package dispatch
 import (
 	"context"
 	"encoding/binary"
-	"fmt"
 	"runtime"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"drupe/pkg/metrics"
@@ -50,8 +48,6 @@ const (
 	maxQueuedBytes = 4 << 20
 	// InlineBytes is the most rows that go by the link and not by a stream.
 	InlineBytes = 64 << 10
-
-	beatsPerTimeout = 5
 )
 
 // Protocol is what shares a link with the statements.
@@ -73,10 +69,6 @@ type link struct {
 	mu     sync.Mutex
 	queued []byte
 	room   chan struct{} // if someone waits for room, closed when the queue is taken
-
-	// heard moves on when the reader starts and when it ends a message, so it
-	// stands at an even number only while the peer is silent.
-	heard atomic.Uint64
 }
 
 func newLink(conn *Conn) *link { return &link{conn: conn, wake: make(signal, 1)} }
@@ -114,7 +106,7 @@ func (l *link) run(ctx context.Context, timeout time.Duration, p Protocol,
 	context.AfterFunc(ctx, l.conn.Close)
 	var wg sync.WaitGroup
 	wg.Go(func() { cancel(l.write(ctx)) })
-	wg.Go(func() { cancel(l.watch(ctx, timeout, p)) })
+	wg.Go(func() { cancel(l.conn.watch(ctx, timeout, p.Beat)) })
 	cancel(l.read(ctx, p, handle))
 	wg.Wait()
 	return context.Cause(ctx)
@@ -126,7 +118,6 @@ func (l *link) read(ctx context.Context, p Protocol, handle func(context.Context
 		if err != nil {
 			return err
 		}
-		l.heard.Add(1)
 		d := vector.NewDecoder(frame)
 		k, id, body := kind(d.Byte()), callID(d.Uint()), d.Rest()
 		switch {
@@ -140,7 +131,6 @@ func (l *link) read(ctx context.Context, p Protocol, handle func(context.Context
 		if err != nil {
 			return err
 		}
-		l.heard.Add(1)
 	}
 }
 
@@ -173,26 +163,4 @@ func (l *link) write(ctx context.Context) error {
 			return err
 		}
 	}
-}
-
-// watch counts beats and not time, so that a node that was itself frozen does
-// not blame its peer.
-func (l *link) watch(ctx context.Context, timeout time.Duration, p Protocol) error {
-	ticker := time.NewTicker(timeout / beatsPerTimeout)
-	defer ticker.Stop()
-	var last uint64
-	for silent := 0; silent < beatsPerTimeout; {
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-ticker.C:
-		}
-		p.Beat()
-		if heard := l.heard.Load(); heard == last && heard%2 == 0 {
-			silent++
-		} else {
-			last, silent = heard, 0
-		}
-	}
-	return fmt.Errorf("no heartbeat for %s", timeout)
 }

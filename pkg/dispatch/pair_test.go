@@ -2,6 +2,7 @@ package dispatch
 
 import (
 	"context"
+	"crypto/rand"
 	"crypto/tls"
 	"net"
 	"sync"
@@ -22,7 +23,7 @@ func check(t *testing.T, err error) {
 }
 
 func newCluster(t *testing.T) (qd, segment *tls.Config) {
-	authority, err := NewAuthority("test")
+	authority, err := NewAuthority(rand.Text())
 	check(t, err)
 	issue := func(node store.ContentID) *tls.Config {
 		bundle, err := authority.Issue(node)
@@ -116,6 +117,7 @@ func newPair(t *testing.T, timeout time.Duration, run func(*Request) error) *pai
 	conn, err := dialer.Dial(t.Context(), ForLink, 0)
 	check(t, err)
 	<-linked
+	dialer.Timeout = timeout
 	p.client = NewClient(conn, 0, 1, dialer)
 	wg.Go(func() { p.clientEnded <- p.client.Run(t.Context(), timeout, &fakeProtocol{p.client.Send, p.atQD}) })
 	return p

@@ -35,7 +35,7 @@ type Request struct {
 func (r *Request) Cancel() { r.cancel(errCanceled) }
 
 // openStream asks the QD for one, unless there is one already.
-func (r *Request) openStream() error {
+func (r *Request) openStream(as side) error {
 	if r.stream != nil {
 		return nil
 	}
@@ -45,7 +45,10 @@ func (r *Request) openStream() error {
 	r.server.send(kindNeedStream, r.id, nil)
 	select {
 	case l := <-r.loans:
-		r.stream, r.returned = newStream(r.Ctx, l.conn), l.returned
+		r.stream, r.returned = newStream(r.Ctx, l.conn, r.server.timeout, as), l.returned
+		if as == reading { // the QD waits for this before it writes
+			return brokenStream(r.server.mesh.self, r.stream.write(nil))
+		}
 		return nil
 	case <-r.Ctx.Done():
 		return context.Cause(r.Ctx)
@@ -65,7 +68,7 @@ func (r *Request) Read() (chunk []byte, err error) {
 		chunk, r.input = r.input, nil
 		return chunk, nil
 	}
-	if err := r.openStream(); err != nil {
+	if err := r.openStream(reading); err != nil {
 		return nil, err
 	}
 	if chunk, err = r.stream.read(); err == nil && len(chunk) == 0 {
@@ -81,7 +84,7 @@ func (r *Request) Write(encode func([]byte) []byte) error {
 	if r.output = appendFrame(r.output, encode); len(r.output) <= InlineBytes {
 		return nil
 	}
-	if err := r.openStream(); err != nil {
+	if err := r.openStream(writing); err != nil {
 		return err
 	}
 	return r.flush()

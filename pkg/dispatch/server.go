@@ -13,8 +13,9 @@ import (
 // Server is a segment's end of one control link. It does not outlive the link.
 type Server struct {
 	*link
-	mesh  *Mesh
-	plans [planSlots]*Plan // the reader's
+	mesh    *Mesh
+	timeout time.Duration
+	plans   [planSlots]*Plan // the reader's
 
 	requestsMu sync.Mutex
 	requests   map[callID]*Request
@@ -31,6 +32,7 @@ var errCanceled = pgerror.New(pgerror.QueryCanceled, "canceling statement at the
 // left. It calls start for each statement in order, on the terms of
 // Protocol.Receive. Whatever start sets going must end with Finish.
 func (s *Server) Run(ctx context.Context, timeout time.Duration, p Protocol, start func(*Request) error) error {
+	s.timeout = timeout
 	return s.run(ctx, timeout, p, s.handler(start))
 }
 

@@ -17,6 +17,7 @@ type Status struct {
 	// The rest is for a wait.
 	Wait  WaitID
 	Since time.Time
+	Age   time.Duration // by the clock of its own node
 	// Blockers starts with that many Holders; the others are ahead in the queue.
 	// It leaves out those whom one of the others waits for.
 	Blockers []SessionID
@@ -65,7 +66,7 @@ func (m *Manager) Statuses(granted bool) []Status {
 
 func (r *Request) status() Status {
 	q := r.queue
-	s := Status{Lock: Lock{q.object, r.mode}, Session: r.owner.Session, Wait: r.id, Since: r.since}
+	s := Status{Lock: Lock{q.object, r.mode}, Session: r.owner.Session, Wait: r.id, Since: r.since, Age: time.Since(r.since)}
 	for _, g := range q.grants {
 		if r.conflictsWith(g) && !slices.Contains(s.Blockers, g.owner.Session) {
 			s.Blockers = append(s.Blockers, g.owner.Session)

@@ -32,7 +32,7 @@ const (
 type selfSigned struct{ der, certificate, key []byte }
 
 // newSelfSigned uses ECDSA, since Ed25519 names no hash for channel binding to take.
-func newSelfSigned(name string) (selfSigned, error) {
+func newSelfSigned(name string, hosts ...string) (selfSigned, error) {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
 		return selfSigned{}, err
@@ -40,6 +40,13 @@ func newSelfSigned(name string) (selfSigned, error) {
 	template := &x509.Certificate{
 		Subject: pkix.Name{CommonName: name}, NotBefore: time.Unix(0, 0), NotAfter: time.Now().AddDate(20, 0, 0),
 		DNSNames: []string{"localhost"}, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1), net.IPv6loopback},
+	}
+	for _, host := range hosts {
+		if ip := net.ParseIP(host); ip != nil {
+			template.IPAddresses = append(template.IPAddresses, ip)
+		} else {
+			template.DNSNames = append(template.DNSNames, host)
+		}
 	}
 	der, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
 	keyDER, keyErr := x509.MarshalPKCS8PrivateKey(key)
@@ -58,6 +65,7 @@ func (n *Node) loadClientTLS() (*pgwire.TLS, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot use the certificate in %s: %w", path, err)
 	}
+	t.Required = !n.Listener.Addr().(*net.TCPAddr).IP.IsLoopback()
 	_, err = n.Store.Load(ownerRecord, &t.Owner)
 	return t, err
 }

@@ -8,73 +8,48 @@ import (
 
 	"drupe/pkg/access"
 	"drupe/pkg/catalog"
-	"drupe/pkg/dispatch"
 	"drupe/pkg/store"
 )
 
-const certificateFile = "node.pem"
-
-// credentials are what the nodes of a cluster start with.
-type credentials struct {
-	authority     *dispatch.Authority
-	password      *access.Verifier
-	server, owner selfSigned
-}
-
-// CreateCluster makes the directories of a QD and its segments inside c.Dir,
-// and returns the superuser's password.
-func CreateCluster(c Config, segments int) (password string, err error) {
+// CreateCluster makes the directories of a QD and its segments inside c.Dir, and returns
+// the superuser's password. Clients can verify the nodes as localhost, or as any of the hosts.
+func CreateCluster(c Config, segments int, hosts ...string) (password string, err error) {
 	if segments < 1 || segments > store.MaxSegments {
 		return "", fmt.Errorf("a cluster has 1 to %d segments, not %d", store.MaxSegments, segments)
 	}
+	for content := store.Coordinator; int(content) < segments; content++ {
+		dir := c.FS.PathJoin(c.Dir, content.String())
+		if _, err := c.FS.Stat(dir); err == nil {
+			return "", fmt.Errorf("%s exists already", dir)
+		}
+	}
 	cluster, password := rand.Text(), rand.Text()
-	var (
-		with credentials
-		errs [4]error
-	)
-	with.authority, errs[0] = dispatch.NewAuthority(cluster)
-	with.password, errs[1] = access.NewVerifier(password)
-	with.server, errs[2] = newSelfSigned("localhost")
-	with.owner, errs[3] = newSelfSigned(catalog.FirstSuperuserName)
-	if err := cmp.Or(errs[:]...); err != nil {
+	verifier, err := access.NewVerifier(password)
+	owner, ownerErr := newSelfSigned(catalog.FirstSuperuserName)
+	if err := cmp.Or(err, ownerErr); err != nil {
+		return "", err
+	}
+	if err := cmp.Or(IssueCertificates(c.FS, c.Dir, cluster, segments), issueServerCertificate(c.FS, c.Dir, segments, hosts)); err != nil {
 		return "", err
 	}
 	for content := store.Coordinator; int(content) < segments; content++ {
 		identity := store.Identity{
 			Format: store.FormatVersion, Cluster: cluster, Store: rand.Text(), Content: content, Segments: segments,
 		}
-		if err := create(c, identity, with); err != nil {
+		if err := createStore(c, identity, verifier, owner); err != nil {
 			return "", err
 		}
 	}
-	return password, store.WriteFile(c.FS, c.FS.PathJoin(c.Dir, ownerFile), slices.Concat(with.owner.key, with.owner.certificate))
+	return password, store.WriteFile(c.FS, c.FS.PathJoin(c.Dir, ownerFile), slices.Concat(owner.key, owner.certificate))
 }
 
-func create(c Config, identity store.Identity, with credentials) error {
-	parent, name := c.Dir, identity.Content.String()
-	c.Dir = c.FS.PathJoin(parent, name)
-	if _, err := c.FS.Stat(c.Dir); err == nil {
-		return fmt.Errorf("%s exists already", c.Dir)
-	}
-	bundle, err := with.authority.Issue(identity.Content)
-	if err != nil {
-		return err
-	}
-	if err := store.MakeDir(c.FS, parent, name); err != nil {
-		return err
-	}
-	for file, contents := range map[string][]byte{
-		certificateFile: bundle, serverCertificateFile: with.server.certificate, serverKeyFile: with.server.key,
-	} {
-		if err := store.WriteFile(c.FS, c.FS.PathJoin(c.Dir, file), contents); err != nil {
-			return err
-		}
-	}
+func createStore(c Config, identity store.Identity, password *access.Verifier, owner selfSigned) error {
+	c.Dir = c.FS.PathJoin(c.Dir, identity.Content.String())
 	s, err := store.Create(c.storeConfig(), identity)
 	if err != nil {
 		return err
 	}
-	s.Save(ownerRecord, with.owner.der, store.Forced)
-	catalog.Initialize(s, with.password)
+	s.Save(ownerRecord, owner.der, store.Forced)
+	catalog.Initialize(s, password)
 	return s.Close()
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 
 	"drupe/pkg/cdbtm"
 	"drupe/pkg/lock"
@@ -89,7 +88,7 @@ func (n *Node) fillInDoubt(ctx context.Context, rows *vector.Batch, tx *xact.Tx)
 		prepared, age, locks := types.Null, types.Null, types.Null
 		if b.Xid != 0 {
 			prepared, locks = types.TimeValue(b.Prepared), types.TextValue(n.describeLocks(tx, b.Locks))
-			age = types.Duration{Micros: time.Since(b.Prepared).Microseconds()}.Value()
+			age = types.Duration{Micros: b.Age.Microseconds()}.Value()
 		}
 		rows.AppendRow(branchGid(b.Gxid), types.IntValue(b.Node), nullIfZero(b.Xid), optionalText(b.XAGid),
 			prepared, age, locks, decisionValue(b.Decision))

@@ -1,6 +1,7 @@
 package node
 
 import (
+	"crypto/tls"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -17,7 +18,7 @@ func (n *Node) Show(s monitor.Subject, state metrics.State) {
 		return
 	}
 	states := prometheus.NewRegistry()
-	states.MustRegister(metrics.State(n.reportTransactions), metrics.State(n.reportStorage), state)
+	states.MustRegister(metrics.State(n.reportTransactions), metrics.State(n.reportStorage), metrics.State(n.reportCertificates), state)
 	all := prometheus.Gatherers{metrics.Node, states}
 	if s.Metrics != nil {
 		all = append(all, s.Metrics)
@@ -46,7 +47,7 @@ func (n *Node) reportTransactions(r metrics.Report) {
 
 	waits := n.Xacts.Locks.Statuses(false)
 	for _, w := range waits {
-		longest = max(longest, time.Since(w.Since))
+		longest = max(longest, w.Age)
 	}
 	r.Gauge("drupe_lock_waiters", "Statements that wait for a lock on this node.", float64(len(waits)))
 	r.Gauge("drupe_lock_oldest_wait_seconds", "For how long the first of them has waited.", longest.Seconds())
@@ -70,4 +71,11 @@ func (n *Node) reportStorage(r metrics.Report) {
 	memory, space := n.Budget.InUse()
 	r.Gauge("drupe_query_memory_bytes", "The memory that queries hold.", float64(memory))
 	r.Gauge("drupe_temporary_file_bytes", "The space that their temporary files take.", float64(space))
+}
+
+func (n *Node) reportCertificates(r metrics.Report) {
+	for file, c := range map[string]tls.Certificate{certificateFile: n.TLS.Certificates[0], serverCertificateFile: n.clientTLS.Certificate} {
+		r.GaugeOf("drupe_certificate_expiry_timestamp_seconds", "When a certificate that the node uses expires.",
+			map[string]string{"file": file}, float64(c.Leaf.NotAfter.Unix()))
+	}
 }

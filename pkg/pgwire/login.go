@@ -44,6 +44,10 @@ func (s *Server) login(c *conn) (_ map[string]string, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if s.tls != nil && s.tls.Required && c.secure == nil {
+		return nil, pgerror.New(pgerror.InvalidAuthorizationSpecification, "this node listens beyond loopback, and takes clients over TLS only").
+			WithHint("Connect with sslmode=require or verify-full.")
+	}
 	for name, value := range params {
 		if err := types.ValidateText([]byte(name + "=" + value)); err != nil {
 			return nil, err

@@ -11,6 +11,8 @@ import (
 // TLS is how a server encrypts the connections that ask for it.
 type TLS struct {
 	Certificate tls.Certificate
+	// Required refuses a login without TLS. A cancel request may still come in the clear, as libpq's does.
+	Required bool
 	// Owner is the client certificate whose holder may log in as OwnerRole without a password.
 	Owner     []byte
 	OwnerRole string

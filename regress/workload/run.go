@@ -51,6 +51,7 @@ type Cluster struct {
 	Nodes    []store.ContentID // the QD first
 	Address  func(store.ContentID) string
 	Password string
+	TLS      bool
 	// List returns the names in a subdirectory of a node's directory.
 	List func(node store.ContentID, dir string) ([]string, error)
 }

@@ -51,7 +51,11 @@ func (s *session) connect(node store.ContentID) (*pgx.Conn, error) {
 		return conn, nil
 	}
 	c := s.run.cluster
-	config, err := pgx.ParseConfig("postgres://postgres@" + c.Address(node) + "/postgres?sslmode=disable")
+	mode := "disable"
+	if c.TLS {
+		mode = "require"
+	}
+	config, err := pgx.ParseConfig("postgres://postgres@" + c.Address(node) + "/postgres?sslmode=" + mode)
 	if err != nil {
 		return nil, err
 	}

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/netip"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -33,6 +32,10 @@ func (l Lasting) Error() string { return string(l) }
 // Main runs a program, whose context ends at SIGTERM or SIGINT. An error
 // becomes one line and exit status 1, or 3 if it is Lasting.
 func Main(name string, run func(ctx context.Context, args []string) error) {
+	if len(os.Args) == 2 && os.Args[1] == "--version" {
+		printVersion(name)
+		return
+	}
 	syscall.Umask(0o077)
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT)
 	err := run(ctx, os.Args[1:])
@@ -47,22 +50,6 @@ func Main(name string, run func(ctx context.Context, args []string) error) {
 }
 
 func oneLine(err error) string { return strings.ReplaceAll(err.Error(), "\n", "; ") }
-
-// Parse reads the flags, and insists on the required ones.
-func Parse(flags *pflag.FlagSet, args []string, required ...string) error {
-	if err := flags.Parse(args); err != nil {
-		return err
-	}
-	if flags.NArg() > 0 {
-		return fmt.Errorf("unexpected argument %q", flags.Arg(0))
-	}
-	for _, name := range required {
-		if !flags.Changed(name) {
-			return fmt.Errorf("--%s is required", name)
-		}
-	}
-	return nil
-}
 
 // NewConfig returns the configuration of a node on the real disk, without a listener.
 func NewConfig(name, dir string, assignments []string) (node.Config, error) {
@@ -82,12 +69,13 @@ func NewConfig(name, dir string, assignments []string) (node.Config, error) {
 }
 
 // RunNode adds the flags that every node has, and runs the node that they describe.
-func RunNode(flags *pflag.FlagSet, args []string, run func(node.Config) error) error {
+func RunNode(flags *pflag.FlagSet, about string, args []string, run func(node.Config) error) error {
 	dir := flags.String("dir", "", "the node's data directory")
-	address := flags.String("listen", "", "the loopback address to listen on, as `host:port`")
+	address := flags.String("listen", "", "the `host:port` for clients and other nodes; beyond loopback, clients must use TLS")
 	web := flags.String("http", "", "the `host:port` for metrics, health and the status page; none unless it is given")
 	assignments := flags.StringArray("set", nil, "give a setting its default, as `name=value` (repeatable)")
-	if err := Parse(flags, args, "dir", "listen"); err != nil {
+	Describe(flags, about+"\n\n"+optionsHelp)
+	if err := parseNode(flags, args, dir); err != nil {
 		return err
 	}
 	config, err := NewConfig(filepath.Base(*dir), *dir, *assignments)
@@ -99,7 +87,7 @@ func RunNode(flags *pflag.FlagSet, args []string, run func(node.Config) error) e
 		return err
 	}
 	defer lock.Close()
-	if config.Listener, err = listen(*address); err != nil {
+	if config.Listener, err = bind(*address); err != nil {
 		return err
 	}
 	if *web != "" {
@@ -119,17 +107,6 @@ func RunNode(flags *pflag.FlagSet, args []string, run func(node.Config) error) e
 		debug.SetMemoryLimit(budget - budget/8 + int64(len(ballast)))
 	}
 	return run(config)
-}
-
-func listen(address string) (net.Listener, error) {
-	parsed, err := netip.ParseAddrPort(address)
-	if err != nil {
-		return nil, fmt.Errorf("--listen %s: %w", address, err)
-	}
-	if !parsed.Addr().IsLoopback() {
-		return nil, fmt.Errorf("cannot listen on %s: clients are not encrypted, so only loopback is allowed", address)
-	}
-	return bind(address)
 }
 
 func bind(address string) (net.Listener, error) {
