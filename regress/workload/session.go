@@ -193,5 +193,6 @@ var faultCodes = []pgerror.Code{pgerror.SegmentUnavailable, pgerror.TransactionR
 func excused(err error) bool {
 	_, network := errors.AsType[*net.OpError](err)
 	return network || slices.Contains(faultCodes, sqlState(err)) ||
-		errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed)
+		errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed) ||
+		errors.Is(err, net.ErrClosed) // as TLS reports a connection that the driver has given up
 }
