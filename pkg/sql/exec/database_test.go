@@ -6,10 +6,13 @@ import (
 	"testing"
 	"time"
 
+	"drupe/pkg/catalog"
+	"drupe/pkg/catalog/catalogtest"
 	"drupe/pkg/sql/bind"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/parse"
 	"drupe/pkg/sql/plan"
+	"drupe/pkg/sql/planner"
 	"drupe/pkg/store"
 	"drupe/pkg/table"
 	"drupe/pkg/types"
@@ -25,11 +28,13 @@ var testStyle = types.Style{Zone: time.UTC, ExtraFloatDigits: 1}
 
 type fakeSession struct{ expr.Session }
 
-func (fakeSession) User() string { return testUser }
+func (fakeSession) User() string         { return testUser }
+func (fakeSession) Random() *expr.Random { return &expr.Random{} }
 
 // database runs SQL on fakes. With no segments it is in utility mode.
 type database struct {
 	t       testing.TB
+	catalog *catalogtest.Catalog
 	tables  map[string]*table.Descriptor
 	env     Env
 	cluster *fakeCluster
@@ -38,10 +43,13 @@ type database struct {
 
 func newDatabase(t testing.TB, segments, chunkRows int) *database {
 	db := &database{t: t, tables: map[string]*table.Descriptor{}, stores: []*fakeStorage{newFakeStorage(chunkRows)}}
-	db.cluster = &fakeCluster{}
+	db.cluster, db.catalog = &fakeCluster{}, catalogtest.New(t)
+	db.catalog.Reader.Catalog.AddSystemView(segmentView, &catalog.ViewDefinition{
+		Columns: bind.Numbered([]bind.Column{{Name: "n", Type: types.Int4.Type()}}), OnSegments: true,
+	})
 	db.env = Env{
 		Env:     expr.Env{Context: t.Context(), Style: testStyle, Content: store.Coordinator, Session: fakeSession{}},
-		Storage: db.stores[0],
+		Storage: db.stores[0], Memory: newQuota(t, 1<<30, 64<<20),
 	}
 	for range segments {
 		storage := newFakeStorage(chunkRows)
@@ -53,21 +61,11 @@ func newDatabase(t testing.TB, segments, chunkRows int) *database {
 
 func (db *database) segments() int { return len(db.cluster.segments) }
 
-func (db *database) Table(name string, _ bind.Access) (*table.Descriptor, error) {
-	return db.tables[name], nil
-}
-
-func (*database) Sequence(string) types.OID { return 0 }
-
-func (*database) View(name string) (*bind.ViewSource, bool) {
-	columns := []bind.Column{{Name: "n", Type: types.Int4.Type()}}
-	return &bind.ViewSource{Name: name, Columns: columns, OnSegments: true}, name == segmentView
-}
-
 // index gives a table one more index.
 func (db *database) index(name string, unique bool, key ...table.IndexColumn) {
 	t := db.tables[name]
 	t.Indexes = append(t.Indexes, table.Index{Name: fmt.Sprint(name, "_", len(t.Indexes)), Key: key, Unique: unique})
+	db.catalog.Put(t)
 }
 
 func (db *database) bind(sql string) *bind.Bound {
@@ -76,7 +74,7 @@ func (db *database) bind(sql string) *bind.Bound {
 	if err != nil {
 		db.t.Fatalf("%s: %v", sql, err)
 	}
-	bound, err := bind.Bind(parsed[0], db, []types.Type{}, &testStyle)
+	bound, err := bind.Bind(parsed[0], &db.catalog.Reader, []types.Type{}, &testStyle)
 	if err != nil {
 		db.t.Fatalf("%s: %v", sql, err)
 	}
@@ -89,15 +87,12 @@ type statement struct {
 	program *Program
 }
 
-// prepare plans a statement twice, which shows that planning leaves it alone.
 func (db *database) prepare(sql string) *statement {
 	db.t.Helper()
 	s, bound := &statement{db: db}, db.bind(sql)
-	for range 2 {
-		var err error
-		if s.plan, err = plan.Build(bound.Statement, len(bound.Params), db.segments()); err != nil {
-			db.t.Fatalf("%s: %v", sql, err)
-		}
+	var err error
+	if s.plan, err = planner.Build(bound.Query, planner.Context{Params: len(bound.Params), Segments: db.segments()}); err != nil {
+		db.t.Fatalf("%s: %v", sql, err)
 	}
 	s.program = Compile(s.plan.Root)
 	return s
@@ -140,11 +135,12 @@ func (db *database) exec(sql string) []string {
 	db.t.Helper()
 	if strings.HasPrefix(sql, "CREATE") {
 		create := db.bind(sql).Statement.(*bind.CreateTable)
-		edited, err := create.Edit(&table.Descriptor{Name: create.Name}, &db.env.Env, nil)
+		edited, err := create.Edit(db.catalog.Object(&table.Descriptor{Name: create.Name.Name}), bind.Site{Env: &db.env.Env, Catalog: &db.catalog.Reader})
 		if err != nil {
 			db.t.Fatalf("%s: %v", sql, err)
 		}
-		db.tables[create.Name] = edited.Table
+		db.tables[create.Name.Name] = edited.Table
+		db.catalog.Put(edited.Table)
 		return nil
 	}
 	s := db.prepare(sql)

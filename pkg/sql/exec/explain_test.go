@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"drupe/pkg/sql/plan"
 	"drupe/pkg/table"
 )
 
@@ -31,10 +32,8 @@ func TestExplain(t *testing.T) {
 	for block := range strings.SplitSeq(strings.TrimSpace(string(want)), "\n\n") {
 		heading, _, _ := strings.Cut(block, "\n")
 		sql, verbose := strings.CutPrefix(heading, "VERBOSE ")
-		lines, err := Explain(db.prepare(sql).plan, &db.env, verbose)
-		if err != nil {
-			t.Fatalf("%s: %v", sql, err)
-		}
+		p := db.prepare(sql).plan
+		lines := (&plan.Report{Plan: p, Verbose: verbose, Senders: Senders(p, &db.env)}).Text()
 		fmt.Fprintf(&got, "%s\n%s\n\n", heading, strings.Join(lines, "\n"))
 	}
 	if *rewrite {

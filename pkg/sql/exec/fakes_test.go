@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"drupe/pkg/lists"
 	"drupe/pkg/snapshot"
 	"drupe/pkg/sql/plan"
 	"drupe/pkg/store"
@@ -36,14 +37,25 @@ func (c *fakeCluster) start(f *plan.Fragment, id store.ContentID, input vector.S
 		}
 		segment.programs[decoded.ID] = Compile(decoded.Root)
 	}
-	env := &Env{Env: c.env.Env, Storage: segment.storage, Input: input}
-	env.Content, env.Session, env.Params = id, nil, slices.Clone(env.Params)
-	c.dispatched = append(c.dispatched, id)
+	env := c.envOf(id)
+	env.Input = input
 	return segment.programs[f.ID], segment.programs[f.ID].Start(env)
 }
 
-func (c *fakeCluster) Gather(f *plan.Fragment, segments []store.ContentID) ([]Stream, error) {
-	var streams []Stream
+// envOf starts a run on a segment.
+func (c *fakeCluster) envOf(id store.ContentID) *Env {
+	env := &Env{Env: c.env.Env, Storage: c.segments[id].storage, Memory: c.env.Memory}
+	env.Content, env.Session, env.Params = id, nil, slices.Clone(env.Params)
+	c.dispatched = append(c.dispatched, id)
+	return env
+}
+
+func (c *fakeCluster) Gather(job Job, segments []store.ContentID) (streams []Stream, err error) {
+	f := job.Fragment
+	if f.HasMotion() || job.Shares != nil {
+		ports, err := c.exchange(job, segments)
+		return lists.Map(ports, func(p *fakePort) Stream { return p }), err
+	}
 	for _, id := range segments {
 		program, err := c.start(f, id, nil)
 		c.open++
@@ -52,9 +64,20 @@ func (c *fakeCluster) Gather(f *plan.Fragment, segments []store.ContentID) ([]St
 	return streams, nil
 }
 
-func (c *fakeCluster) Write(f *plan.Fragment, segment store.ContentID, e Ending, each func(*vector.Batch) error) error {
-	c.ended = e == Last
-	return c.finish(f, segment, nil, each)
+func (c *fakeCluster) Write(job Job, segments []store.ContentID, e Ending, each replyFunc) error {
+	if c.ended = e == Last; job.Fragment.HasMotion() || job.Shares != nil {
+		ports, err := c.exchange(job, segments)
+		for i := 0; err == nil && i < len(ports); i++ {
+			err = drain(ports[i], func(b *vector.Batch) error { return each(segments[i], b) })
+		}
+		return err
+	}
+	for _, id := range segments {
+		if err := c.finish(job.Fragment, id, nil, func(b *vector.Batch) error { return each(id, b) }); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (c *fakeCluster) finish(f *plan.Fragment, segment store.ContentID, input vector.Source, each func(*vector.Batch) error) error {

@@ -8,7 +8,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cockroachdb/pebble/v2/vfs"
+
 	"drupe/pkg/pgerror"
+	"drupe/pkg/spill"
 	"drupe/pkg/store"
 	"drupe/pkg/types"
 	"drupe/pkg/vector"
@@ -106,16 +109,19 @@ func TestErrors(t *testing.T) {
 }
 
 func TestBudget(t *testing.T) {
-	defer func(saved int) { budgetBytes = saved }(budgetBytes)
-	budgetBytes = 1 << 20
 	db := newDatabase(t, 0, 100)
+	budget, err := spill.Open(vfs.NewMem(), "", 16<<20, 1<<10)
+	if err != nil {
+		t.Fatal(err)
+	}
+	db.env.Memory = spill.Quota{Budget: budget, WorkBytes: 1 << 20}
 	const from = " FROM generate_series(1, 200000) g"
 	for _, sql := range []string{
 		"SELECT g" + from + " ORDER BY g", "SELECT DISTINCT g::text" + from,
 		"SELECT count(*)" + from + " GROUP BY g", "SELECT count(DISTINCT g)" + from,
 		"SELECT repeat('x', 1000) FROM generate_series(1, 2000) ORDER BY 1",
 	} {
-		if _, err := db.prepare(sql).run(); !pgerror.Is(err, pgerror.OutOfMemory) {
+		if _, err := db.prepare(sql).run(); !pgerror.Is(err, pgerror.DiskFull) {
 			t.Errorf("%s: got %v", sql, err)
 		}
 	}
@@ -150,7 +156,7 @@ func TestDirectDispatch(t *testing.T) {
 		{"t WHERE k = 12", "1", 1},
 		{"t WHERE 12::int8 = k AND k > 0", "1", 1},
 		{"t WHERE k = 4294967308", "0", 1},
-		{"t WHERE k = 12.0", "1", 3},
+		{"t WHERE k = 12.0", "1", 1},
 		{"t WHERE k IN (1, 12, 2, NULL)", "3", 2},
 		{"t WHERE k = 1 OR k > 11", "2", 3},
 		{"t WHERE gp_segment_id = 1", "2", 1},

@@ -15,6 +15,7 @@ import (
 // quiet is a storage and a cluster that allocate nothing. It has one chunk.
 type quiet struct {
 	Storage
+	Cluster
 	fakeScanner
 	chunks  []*vector.Batch
 	streams []Stream
@@ -26,15 +27,17 @@ func (q *quiet) Scan(_ *table.Descriptor, columns []int, _ []heap.Bound, _ *tabl
 	return &q.fakeScanner, nil
 }
 
-func (q *quiet) Gather(*plan.Fragment, []store.ContentID) ([]Stream, error) { return q.streams, nil }
-func (q *quiet) Scatter(*plan.Fragment) Sink                                { return q }
-func (*quiet) AnySegment() store.ContentID                                  { return 0 }
-func (*quiet) Send(store.ContentID, *vector.Batch, vector.Selection) error  { return nil }
-func (*quiet) Finish(Ending, replyFunc) error                               { return nil }
-func (*quiet) Write(*plan.Fragment, store.ContentID, Ending, func(*vector.Batch) error) error {
+func (q *quiet) Gather(Job, []store.ContentID) ([]Stream, error)           { return q.streams, nil }
+func (q *quiet) Scatter(*plan.Fragment) Sink                               { return q }
+func (*quiet) AnySegment() store.ContentID                                 { return 0 }
+func (*quiet) Send(store.ContentID, *vector.Batch, vector.Selection) error { return nil }
+func (*quiet) Finish(Ending, replyFunc) error                              { return nil }
+func (*quiet) Write(Job, []store.ContentID, Ending, replyFunc) error {
 	return nil
 }
 func (q *quiet) Writer(*table.Descriptor) Writer { return &q.writer }
+
+func discard(*vector.Batch) error { return nil }
 
 type quietWriter struct {
 	Writer
