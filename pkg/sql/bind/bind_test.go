@@ -133,8 +133,6 @@ func TestUnsupported(t *testing.T) {
 		"explain (^format xml) select 1":                                    "EXPLAIN in XML format",
 		"create index concurrently on t (a)":                                "CREATE INDEX CONCURRENTLY",
 		"create index on t using gin (a)":                                   "an index USING gin",
-		"create index on t (^lower(b))":                                     "an index on an expression",
-		"create index on t (a) where ^a > 0":                                "a partial index",
 		"create index on t (a) include (b)":                                 "INCLUDE",
 		"create index on t (a int4_ops)":                                    `operator class "int4_ops"`,
 		"create table n (a int unique ^deferrable)":                         "DEFERRABLE",
