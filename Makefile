@@ -28,7 +28,7 @@ LINT_VERSION := v2.15.0
 LINT := bin/tools/$(LINT_VERSION)/golangci-lint
 NODE_MODULES := regress/clients/testdata/node_modules
 BROWSER_MODULES := regress/browser/node_modules
-CLIENT_PACKAGES := python3-psycopg python3-psycopg2 python3-sqlalchemy default-jdk-headless libpostgresql-jdbc-java pgbouncer
+CLIENT_PACKAGES := python3-psycopg python3-psycopg2 python3-sqlalchemy python3-django default-jdk-headless libpostgresql-jdbc-java pgbouncer
 CLIENT_PACKAGES += libbtm-java libgeronimo-jta-1.2-spec-java libslf4j-java libmariadb-java mariadb-server-core mariadb-client-core
 RACE_PACKAGES := cdbtm dispatch xact lock snapshot twophase distributedlog clog heap table store
 

@@ -55,7 +55,7 @@ var cases = slices.Concat([]benchCase{
 
 	{name: "copy from CSV", measure: copyFrom, goal: 2.5},
 	{name: "copy from binary", measure: copyFromBinary, goal: 1},
-	{name: "copy 1M, global unique key", measure: copyWithKeys, goal: 1},
+	{name: "copy 1M, global and foreign key", measure: copyWithKeys, goal: 1},
 	{name: "copy to CSV", measure: copyTo("csv"), goal: 1},
 	{name: "copy to binary", measure: copyTo("binary"), goal: 1},
 	{name: "insert 1,000 rows", measure: insertThousands, goal: 1},

@@ -9,13 +9,16 @@ import (
 )
 
 // copyWithKeys measures a load of a million users, whose addresses come in no order.
+// Each refers to one of many teams, which are distributed by another key.
 func copyWithKeys(ctx context.Context, s *server) (sample, error) {
-	const users, scramble = 1_000_000, 2_654_435_761
+	const users, teams, scramble = 1_000_000, 100_000, 2_654_435_761
 	var data bytes.Buffer
 	for id := range uint32(min(users, s.rows)) {
-		fmt.Fprintf(&data, "%d\t%08x@example.com\tuser %d\n", id, id*scramble, id)
+		fmt.Fprintf(&data, "%d\t%08x@example.com\tuser %d\t%d\n", id, id*scramble, id, id*scramble%teams)
 	}
-	if err := s.recreate(ctx, "users", "id int PRIMARY KEY, email text UNIQUE, name text"); err != nil {
+	if _, err := s.exec(ctx, "DROP TABLE IF EXISTS users, teams", "CREATE TABLE teams (id int PRIMARY KEY)",
+		fmt.Sprintf("INSERT INTO teams SELECT generate_series(0, %d)", teams-1), "ANALYZE teams",
+		"CREATE TABLE users (id int PRIMARY KEY, email text UNIQUE, name text, team int REFERENCES teams)"); err != nil {
 		return sample{}, err
 	}
 	result, err := s.timed(ctx, func(conn *pgconn.PgConn) (string, error) {
@@ -23,7 +26,7 @@ func copyWithKeys(ctx context.Context, s *server) (sample, error) {
 		return tag.String(), err
 	})
 	if err == nil {
-		_, err = s.exec(ctx, append([]string{"DROP TABLE users"}, s.settle...)...)
+		_, err = s.exec(ctx, append([]string{"DROP TABLE users, teams"}, s.settle...)...)
 	}
 	return result, err
 }

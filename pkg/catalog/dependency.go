@@ -18,9 +18,9 @@ import (
 type Address struct {
 	OID types.OID
 	// Column is zero for the whole object. With Default, only its default is meant.
-	Column  heap.ColumnID
-	Default bool
-	Check   string // the name of a CHECK constraint
+	Column     heap.ColumnID
+	Default    bool
+	Constraint string // the name of a CHECK or of a foreign key
 }
 
 // Covers reports whether dropping a also drops b, as a part of it.
@@ -73,7 +73,15 @@ func (o *Object) Dependencies() []Dependency {
 			addPins(Address{OID: o.OID, Column: c.ID, Default: true}, c.Pins)
 		}
 		for _, c := range o.Table.Checks {
-			addPins(Address{OID: o.OID, Check: c.Name}, c.Pins)
+			addPins(Address{OID: o.OID, Constraint: c.Name}, c.Pins)
+		}
+		for _, k := range o.Table.ForeignKeys {
+			key := Address{OID: o.OID, Constraint: k.Name}
+			add(key, k.Parent, 0)
+			add(key, k.Index, 0)
+			for _, id := range k.ParentColumns {
+				add(key, k.Parent, id)
+			}
 		}
 	}
 	return list

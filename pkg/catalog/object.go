@@ -214,6 +214,9 @@ func (o *Object) constraintOIDs() (oids []types.OID) {
 		for _, c := range o.Table.Checks {
 			oids = append(oids, c.OID)
 		}
+		for _, k := range o.Table.ForeignKeys {
+			oids = append(oids, k.OID)
+		}
 	}
 	return oids
 }

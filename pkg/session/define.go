@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -49,7 +50,7 @@ func (d definer) step() (*Run, error) {
 }
 
 func (d definer) ChangeCatalog(change catalog.Change) error {
-	if err := d.s.checkUnread(d.p.tag, change.Remove); err != nil && !change.OnlyGrants {
+	if err := cmp.Or(d.s.checkUnread(d.p.tag, change.Remove), d.s.debts.checkSettled(d.p.tag, change)); err != nil && !change.OnlyGrants {
 		return err
 	}
 	if slices.ContainsFunc(change.Add, func(o *catalog.Object) bool { return o.OnCommit != catalog.PreserveRows }) {

@@ -41,6 +41,9 @@ func (s *Session) prepareTransaction(t *bind.Transaction) (tag string, err error
 }
 
 func (s *Session) handOver(gid string) error {
+	if err := s.debts.settleDeferred(true); err != nil {
+		return err
+	}
 	for _, p := range s.portals {
 		if p.holding == toHold {
 			return pgerror.New(pgerror.FeatureNotSupported, "cannot PREPARE a transaction that has created a cursor WITH HOLD")

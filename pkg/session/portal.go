@@ -73,7 +73,7 @@ func (s *Session) open(p *portal) error {
 	if env.Repeats = p.repeats; p.repeats != nil {
 		p.run.Settings = impatient(*p.run.Settings)
 	}
-	env.Memory = s.quota()
+	env.Memory, env.Debts = s.quota(), &s.debts
 	s.transactor.Connect(&p.run)
 	return err
 }

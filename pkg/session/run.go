@@ -26,6 +26,8 @@ func (s *Session) start(p *portal, last bool) (err error) {
 	case *bind.Show:
 		p.tag = "SHOW"
 		_, p.rows, err = s.show(st)
+	case *bind.SetConstraints:
+		p.tag, err = "SET CONSTRAINTS", s.setConstraints(st)
 	case *bind.Fetch:
 		err = s.move(p, st)
 	case *bind.CloseCursor:
@@ -71,7 +73,7 @@ func (s *Session) start(p *portal, last bool) (err error) {
 func (s *Session) openFor(p *portal, last bool) error {
 	err := s.open(p)
 	s.tx.endsTables = s.tx.endsTables || s.temporary.hasOnCommit && p.planned.trace.WritesTemporary
-	if last && !s.tx.endsTables && s.Status() == Idle && s.tx.running == 0 {
+	if last && !s.tx.endsTables && s.Status() == Idle && s.tx.running == 0 && !s.debts.isPending() {
 		p.run.Commit = s.commitLocal
 	}
 	return err

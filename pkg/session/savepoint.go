@@ -14,6 +14,7 @@ type savepoint struct {
 	name     string
 	serial   savepointSerial
 	settings settings.Savepoint
+	debts    debtMark
 }
 
 // savepointSerial counts the savepoints that a transaction has made, released
@@ -31,7 +32,7 @@ func (s *Session) controlSavepoint(t *bind.Transaction) error {
 	if t.Verb == bind.Savepoint {
 		s.transactor.Savepoint(s.tx.local)
 		s.tx.serial++
-		s.tx.savepoints = append(s.tx.savepoints, savepoint{t.Name, s.tx.serial, s.settings.Savepoint()})
+		s.tx.savepoints = append(s.tx.savepoints, savepoint{t.Name, s.tx.serial, s.settings.Savepoint(), s.debts.mark()})
 		return nil
 	}
 	// The search costs no more than the savepoints that it passes, which all go.
@@ -66,6 +67,7 @@ func (s *Session) rollbackTo(depth int) {
 	}
 	s.transactor.RollbackTo(s.tx.local, depth)
 	s.settings.RollbackTo(target.settings)
+	s.debts.rollbackTo(target.debts)
 	s.recountWrites()
 	s.tx.savepoints = s.tx.savepoints[:depth+1]
 	s.releaseSnapshots()

@@ -41,6 +41,7 @@ type Session struct {
 	sequences sequences
 	random    expr.Random
 	temporary temporary
+	debts     debts
 	described described
 	prepared  map[string]*prepared
 	portals   map[string]*portal
@@ -57,6 +58,7 @@ func New(ctx context.Context, host *Host, client Client, set *settings.Settings,
 		prepared: map[string]*prepared{}, portals: map[string]*portal{}, written: stats.Writes{},
 	}
 	s.id, s.closed = set.Values().SessionID, make(chan struct{})
+	s.debts.s = s
 	s.twoPhase, _ = t.(TwoPhase)
 	s.login = set.Values().Login.OID
 	set.SetCatalog(func() *catalog.Reader { return new(s.reader()) })

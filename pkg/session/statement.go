@@ -12,6 +12,7 @@ import (
 	"drupe/pkg/sql/parse"
 	"drupe/pkg/sql/plan"
 	"drupe/pkg/sql/stats"
+	"drupe/pkg/table"
 	"drupe/pkg/types"
 )
 
@@ -28,10 +29,11 @@ type planned struct {
 	*bind.Bound
 	columns  []Column
 	planning time.Duration
-	plan     *plan.Plan       // nil for a statement that the session runs itself
-	idle     *exec.Program    // left by the last run, for the next
-	leases   []stats.Lease    // of the statistics that the plan rests on
-	targets  []heap.StorageID // of the tables that it writes
+	plan     *plan.Plan        // nil for a statement that the session runs itself
+	idle     *exec.Program     // left by the last run, for the next
+	leases   []stats.Lease     // of the statistics that the plan rests on
+	targets  []heap.StorageID  // of the tables that it writes
+	parent   *table.Descriptor // whose keys it locks for a foreign key
 
 	trace *catalog.Trace
 	style types.Style // its literals were read with it

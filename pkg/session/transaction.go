@@ -94,7 +94,10 @@ func (s *Session) commitLocal() error {
 }
 
 func (s *Session) commit() error {
-	err := s.endPortals()
+	err := s.debts.settleDeferred(true)
+	if err == nil {
+		err = s.endPortals()
+	}
 	if err == nil {
 		err = s.endTables()
 	}
@@ -107,6 +110,7 @@ func (s *Session) commit() error {
 	}
 	s.keepPortals()
 	s.settings.Commit()
+	s.debts.rollbackTo(debtMark{})
 	s.settleWrites()
 	s.tx = transaction{}
 	return nil
@@ -118,6 +122,7 @@ func (s *Session) abort() {
 		s.transactor.Abort(s.tx.local, s.settings.Values())
 	}
 	s.settings.Rollback()
+	s.debts.rollbackTo(debtMark{})
 	s.settleWrites()
 	s.tx = transaction{}
 }

@@ -20,6 +20,8 @@ type Descriptor struct {
 	Policy  Policy
 	Indexes []Index
 	Checks  []Check
+	// ForeignKeys are those of which it is the child. No segment needs them.
+	ForeignKeys []ForeignKey `json:",omitempty" cbor:"-"`
 	// LastColumnID is the highest ever given, since old rows keep dropped columns.
 	LastColumnID heap.ColumnID
 	// RewrittenBy last copied the rows to new storage, where a snapshot that does
@@ -150,7 +152,7 @@ func (d *Descriptor) Position(id heap.ColumnID) int {
 func (d *Descriptor) Clone() *Descriptor {
 	c := *d
 	c.Columns, c.Indexes, c.Checks = slices.Clone(d.Columns), slices.Clone(d.Indexes), slices.Clone(d.Checks)
-	c.Policy.Key = slices.Clone(d.Policy.Key)
+	c.Policy.Key, c.ForeignKeys = slices.Clone(d.Policy.Key), slices.Clone(d.ForeignKeys)
 	for i := range c.Indexes {
 		c.Indexes[i].Key = slices.Clone(c.Indexes[i].Key)
 	}

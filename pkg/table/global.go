@@ -81,8 +81,14 @@ func (w *Writer) Withdraw(entries *vector.Batch) error {
 func (w *Writer) holder(rows *vector.Batch, row, x int) (*rival, error) {
 	w.entries.add(w, x, rows, row, 0)
 	list, err := w.takeEntries()
+	if err != nil {
+		return nil, err
+	}
+	return w.awaitHolder(list)
+}
+
+func (w *Writer) awaitHolder(list []entry) (r *rival, err error) {
 	for err == nil {
-		var r *rival
 		if r, err = w.findRival(list); r == nil || r.running == 0 || err != nil {
 			return r, err
 		}

@@ -61,20 +61,24 @@ func keyStatement(s *session) (sql string, refusable bool) {
 	}
 }
 
-func (keys) write(s *session) (err error) {
-	statement := func() error {
+func (keys) write(s *session) error {
+	return race(s, func() error {
 		sql, refusable := keyStatement(s)
 		err := s.exec(sql)
 		if sqlState(err) == pgerror.UniqueViolation && !refusable {
 			return fmt.Errorf("%s: %s", sql, err.Error())
 		}
 		return err
-	}
+	}, pgerror.UniqueViolation)
+}
+
+// race runs a transaction of one or two statements, which others may hold up and a key may refuse.
+func race(s *session, statement func() error, refusals ...pgerror.Code) (err error) {
 	undone := func() error {
 		if err := s.exec("SAVEPOINT s"); err != nil {
 			return err
 		}
-		if err := statement(); err != nil && sqlState(err) != pgerror.UniqueViolation {
+		if err := statement(); err != nil && !slices.Contains(refusals, sqlState(err)) {
 			return err
 		}
 		return s.exec("ROLLBACK TO s")
@@ -85,13 +89,12 @@ func (keys) write(s *session) (err error) {
 		level := s.statement("SET TRANSACTION ISOLATION LEVEL " + pick(s, "READ COMMITTED", "REPEATABLE READ"))
 		_, err = s.block(s.IntN(4) > 0, level, pick(s, statement, undone), statement)
 	}
-	switch sqlState(err) {
-	case pgerror.SerializationFailure:
+	switch code := sqlState(err); {
+	case code == pgerror.SerializationFailure:
 		s.run.conflicts.Add(1)
-	case pgerror.DeadlockDetected:
+	case code == pgerror.DeadlockDetected:
 		s.run.deadlocks.Add(1)
-	case pgerror.UniqueViolation:
-	default:
+	case !slices.Contains(refusals, code):
 		return err
 	}
 	return nil

@@ -79,7 +79,7 @@ type Run struct {
 // Start waits for the cluster, and sets the clients going until Finish or the
 // end of ctx. A client that meets a violation calls fail, which must end ctx.
 func Start(ctx context.Context, fail context.CancelCauseFunc, c Cluster, seed uint64) (*Run, error) {
-	r := &Run{ctx: ctx, fail: fail, cluster: c, seed: seed, workloads: []workload{new(inserts), new(ddl), new(utility), new(bank), keys{}}}
+	r := &Run{ctx: ctx, fail: fail, cluster: c, seed: seed, workloads: []workload{new(inserts), new(ddl), new(utility), new(bank), keys{}, families{}}}
 	if err := r.AwaitSettled(); err != nil {
 		return nil, err
 	}

@@ -46,6 +46,7 @@ var subcommands = map[pg.AlterTableType]subcommand{
 	pg.AlterTableType_AT_AddIdentity:        {addingDefaults, lock.AccessExclusive, onColumn((*editor).makeIdentity)},
 	pg.AlterTableType_AT_SetIdentity:        {finishing, lock.AccessExclusive, onColumn((*editor).alterIdentity)},
 	pg.AlterTableType_AT_ValidateConstraint: {finishing, lock.ShareUpdateExclusive, (*editor).validateConstraint},
+	pg.AlterTableType_AT_AlterConstraint:    {finishing, lock.AccessExclusive, (*editor).alterConstraint},
 	pg.AlterTableType_AT_SetRelOptions:      {finishing, lock.ShareUpdateExclusive, (*editor).setHints},
 	pg.AlterTableType_AT_ResetRelOptions:    {finishing, lock.ShareUpdateExclusive, doNothing},
 	// Every table is logged. Package parse also puts this in place of SET DISTRIBUTED.
@@ -73,6 +74,9 @@ func (b *binder) alterTable(n *pg.AlterTableStmt) (*AlterTable, error) {
 		if !ok {
 			name := wordBoundary.ReplaceAllString(strings.TrimPrefix(commands[i].Subtype.String(), "AT_"), "$1 $2")
 			return nil, pgerror.Unsupported("the ALTER TABLE action %s", strings.ToUpper(name))
+		}
+		if c := commands[i].Def.GetConstraint(); known.pass == constraining && c.GetContype() == pg.ConstrType_CONSTR_FOREIGN {
+			known.mode = lock.ShareRowExclusive
 		}
 		mode = max(mode, known.mode)
 	}

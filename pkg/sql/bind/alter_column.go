@@ -54,7 +54,7 @@ func DropColumns(ids []heap.ColumnID) Edit {
 	})
 }
 
-// dropColumn also drops the indexes and checks that use the column.
+// dropColumn also drops the indexes and constraints that use the column.
 func (e *editor) dropColumn(n *pg.AlterTableCmd) error {
 	t, dropped := e.t, columnIndex(e.t, n.Name)
 	if dropped < 0 {
@@ -65,6 +65,7 @@ func (e *editor) dropColumn(n *pg.AlterTableCmd) error {
 	}
 	e.cascade = e.cascade || n.Behavior == pg.DropBehavior_DROP_CASCADE
 	t.Checks = slices.DeleteFunc(t.Checks, func(c table.Check) bool { return slices.Contains(c.Columns(), t.Columns[dropped].ID) })
+	t.ForeignKeys = slices.DeleteFunc(t.ForeignKeys, func(k table.ForeignKey) bool { return slices.Contains(k.Columns, t.Columns[dropped].ID) })
 	t.Indexes = slices.DeleteFunc(t.Indexes, func(x table.Index) bool { return slices.Contains(t.ColumnsUnder(&x), dropped) })
 	t.Columns = slices.Delete(t.Columns, dropped, dropped+1)
 	if slices.Contains(t.Policy.Key, dropped) {

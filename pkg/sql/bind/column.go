@@ -21,11 +21,13 @@ var serialKinds = map[string]types.Kind{
 	"bigserial": types.Int8, "serial8": types.Int8,
 }
 
-// constraint is a CHECK, PRIMARY KEY or UNIQUE, and the column in whose
+// constraint is a CHECK or a key of any kind, and the column in whose
 // definition it stands, if any.
 type constraint struct {
 	*pg.Constraint
 	column string
+	// These are set by clauses that follow it there.
+	deferrable, deferred bool
 }
 
 // defineColumn adds a column, and returns the constraints that must wait until
@@ -119,9 +121,11 @@ func (e *editor) constrain(c *table.Column, n *pg.ColumnDef, isSerial bool) (lat
 				return nil, conflict(k.Location, "multiple identity specifications")
 			}
 			c.NotNull, err = true, e.addIdentity(c, k)
-		case pg.ConstrType_CONSTR_ATTR_NOT_DEFERRABLE, pg.ConstrType_CONSTR_ATTR_IMMEDIATE: // as every constraint is
+		case pg.ConstrType_CONSTR_ATTR_DEFERRABLE, pg.ConstrType_CONSTR_ATTR_NOT_DEFERRABLE, pg.ConstrType_CONSTR_ATTR_DEFERRED, pg.ConstrType_CONSTR_ATTR_IMMEDIATE:
+			err = checkTiming(k, items[:i])
 		default:
-			later = append(later, constraint{k, c.Name})
+			later = append(later, constraint{})
+			later[len(later)-1], err = timed(k, c.Name, items[i+1:])
 		}
 		switch offset := item.GetConstraint().Location; {
 		case err != nil:

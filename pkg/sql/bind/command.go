@@ -66,6 +66,8 @@ func (b *binder) command(tree *pg.Node) (Statement, error) {
 		return b.set(n.VariableSetStmt)
 	case *pg.Node_VariableShowStmt:
 		return &Show{Name: n.VariableShowStmt.Name}, nil
+	case *pg.Node_ConstraintsSetStmt:
+		return b.setConstraints(n.ConstraintsSetStmt)
 	case *pg.Node_CheckPointStmt:
 		return &Checkpoint{}, nil
 	case *pg.Node_LockStmt:

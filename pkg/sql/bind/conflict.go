@@ -112,7 +112,7 @@ func namedConstraint(t *table.Descriptor, name string) (func(table.Index) bool, 
 	switch {
 	case slices.ContainsFunc(t.Indexes, matches):
 		return matches, nil
-	case slices.ContainsFunc(t.Checks, func(c table.Check) bool { return c.Name == name }):
+	case slices.ContainsFunc(t.Checks, func(c table.Check) bool { return c.Name == name }), t.ForeignKey(name) != nil:
 		return nil, pgerror.New(pgerror.WrongObjectType, "constraint in ON CONFLICT clause has no associated index")
 	default:
 		return nil, pgerror.New(pgerror.UndefinedObject, `constraint "%s" for table "%s" does not exist`, name, t.Name)

@@ -15,8 +15,6 @@ import (
 
 var refusedConstraints = map[pg.ConstrType]string{
 	pg.ConstrType_CONSTR_GENERATED: "a generated column", pg.ConstrType_CONSTR_EXCLUSION: "EXCLUDE",
-	pg.ConstrType_CONSTR_FOREIGN: "REFERENCES", pg.ConstrType_CONSTR_ATTR_DEFERRABLE: "DEFERRABLE",
-	pg.ConstrType_CONSTR_ATTR_DEFERRED: "INITIALLY DEFERRED",
 }
 
 // addConstraints adds the constraints of a CREATE TABLE or of one subcommand.
@@ -28,6 +26,8 @@ func (e *editor) addConstraints(list []constraint) error {
 		switch c.Contype {
 		case pg.ConstrType_CONSTR_CHECK:
 			err = e.addCheck(c.Constraint)
+		case pg.ConstrType_CONSTR_FOREIGN:
+			e.references = append(e.references, c)
 		case pg.ConstrType_CONSTR_PRIMARY, pg.ConstrType_CONSTR_UNIQUE:
 			keys, err = e.appendKey(keys, c)
 		default:
@@ -39,7 +39,7 @@ func (e *editor) addConstraints(list []constraint) error {
 	}
 	slices.SortStableFunc(keys, func(a, b table.Index) int { return cmp.Compare(b.Constraint, a.Constraint) })
 	for _, x := range keys {
-		if x.Name != "" && e.checkIndex(x.Name) >= 0 {
+		if x.Name != "" && (e.checkIndex(x.Name) >= 0 || e.t.ForeignKey(x.Name) != nil) {
 			return e.duplicateConstraint(x.Name)
 		}
 	}
@@ -62,7 +62,7 @@ func (e *editor) appendKey(keys []table.Index, c constraint) ([]table.Index, err
 		}
 	}
 	if err := cmp.Or(checkIndexStorage(c.Indexspace, c.Options, len(c.Keys)), refuse(
-		feature{c.Deferrable || c.Initdeferred, "DEFERRABLE", c.Location},
+		feature{c.Deferrable || c.Initdeferred || c.deferrable, "a DEFERRABLE unique key", c.Location},
 		feature{c.NullsNotDistinct, "NULLS NOT DISTINCT", c.Location},
 		feature{len(c.Including) > 0, "INCLUDE", c.Location},
 		feature{c.Indexname != "", "USING INDEX", c.Location},
@@ -125,7 +125,7 @@ func (e *editor) keyIndex(name string) int {
 }
 
 func (e *editor) hasConstraint(name string) bool {
-	return e.checkIndex(name) >= 0 || e.keyIndex(name) >= 0
+	return e.checkIndex(name) >= 0 || e.keyIndex(name) >= 0 || e.t.ForeignKey(name) != nil
 }
 
 func (e *editor) duplicateConstraint(name string) error {
@@ -143,6 +143,8 @@ func (e *editor) dropConstraint(n *pg.AlterTableCmd) error {
 	case key >= 0:
 		e.t.Indexes = slices.Delete(e.t.Indexes, key, key+1)
 		e.cascade = e.cascade || n.Behavior == pg.DropBehavior_DROP_CASCADE
+	case e.t.ForeignKey(n.Name) != nil:
+		e.t.DropForeignKey(n.Name)
 	default:
 		return e.unless(n.MissingOk, e.missingConstraint(n.Name))
 	}
@@ -154,6 +156,9 @@ func (e *editor) validateConstraint(n *pg.AlterTableCmd) error {
 	case check >= 0:
 		e.t.Checks[check].NotValid = false
 		return nil
+	case e.t.ForeignKey(n.Name) != nil:
+		e.t.ForeignKey(n.Name).NotValid = false
+		return nil
 	case e.keyIndex(n.Name) >= 0:
 		return pgerror.New(pgerror.WrongObjectType,
 			`constraint "%s" of relation "%s" is not a foreign key or check constraint`, n.Name, e.t.Name)
@@ -163,12 +168,14 @@ func (e *editor) validateConstraint(n *pg.AlterTableCmd) error {
 
 func (e *editor) renameConstraint(name, newName string) error {
 	switch check, key := e.checkIndex(name), e.keyIndex(name); {
-	case check < 0 && key < 0:
+	case !e.hasConstraint(name):
 		return pgerror.New(pgerror.UndefinedObject, `constraint "%s" for table "%s" does not exist`, name, e.t.Name)
 	case e.hasConstraint(newName):
 		return e.duplicateConstraint(newName)
 	case check >= 0:
 		e.t.Checks[check].Name = newName
+	case key < 0:
+		e.t.ForeignKey(name).Name = newName
 	default:
 		e.t.Indexes[key].Name = newName
 	}

@@ -141,11 +141,11 @@ type Drop struct {
 	IfExists, Cascade bool
 }
 
-// Truncate is TRUNCATE. No table can refer to another, so CASCADE changes nothing.
+// Truncate is TRUNCATE.
 type Truncate struct {
 	tagged
-	Names           []catalog.Name
-	RestartIdentity bool
+	Names                    []catalog.Name
+	RestartIdentity, Cascade bool
 }
 
 // definition binds a Definition, and passes any other statement on.

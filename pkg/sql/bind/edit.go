@@ -54,12 +54,13 @@ type Doubt struct {
 // editor is the state of one call of an Edit.
 type editor struct {
 	*binder
-	env       *expr.Env
-	sequences Sequences
-	schema    string
-	old, t    *table.Descriptor
-	retyped   []table.Column
-	inherited *table.Policy // from the first LIKE of a table, if any
+	env        *expr.Env
+	sequences  Sequences
+	schema     string
+	old, t     *table.Descriptor
+	retyped    []table.Column
+	references []constraint  // foreign keys that are yet to be added
+	inherited  *table.Policy // from the first LIKE of a table, if any
 	// values make each column that is new or retyped from an old row.
 	values           map[heap.ColumnID]*expr.Expr
 	rewrite, cascade bool
@@ -74,6 +75,9 @@ func (b *binder) edit(change func(*editor) error) Edit {
 			old: o.Table, t: o.Table.Clone(), values: map[heap.ColumnID]*expr.Expr{},
 		}
 		if err := change(e); err != nil {
+			return nil, err
+		}
+		if err := e.addForeignKeys(); err != nil {
 			return nil, err
 		}
 		if err := e.settleFormulas(); err != nil {

@@ -85,7 +85,11 @@ func (d *destination) insertFrom(input logical.Relation, values []*expr.Expr) (*
 
 func (d *destination) newInsert(input logical.Relation, row []*expr.Expr) (*logical.Insert, error) {
 	checks, err := d.checks(d.table)
-	return &logical.Insert{Input: input, Table: d.table, Row: row, Checks: checks, Columns: d.vars.Row(d.table)}, err
+	if err != nil {
+		return nil, err
+	}
+	links, err := d.links(d.table)
+	return &logical.Insert{Input: input, Table: d.table, Row: row, Checks: checks, Links: links, Columns: d.vars.Row(d.table)}, err
 }
 
 // columnList returns the positions of the columns that an INSERT or COPY lists.

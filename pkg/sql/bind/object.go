@@ -64,7 +64,7 @@ func (b *binder) drop(kind catalog.Kind, n *pg.DropStmt) (*Drop, error) {
 
 func (b *binder) truncate(n *pg.TruncateStmt) (*Truncate, error) {
 	names, err := b.objectNames(n.Relations)
-	return &Truncate{"TRUNCATE TABLE", names, n.RestartSeqs}, err
+	return &Truncate{"TRUNCATE TABLE", names, n.RestartSeqs, n.Behavior == pg.DropBehavior_DROP_CASCADE}, err
 }
 
 func (b *binder) renameObject(kind catalog.Kind, n *pg.RenameStmt) (*Rename, error) {

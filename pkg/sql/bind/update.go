@@ -64,8 +64,8 @@ func (s *scope) modify(n modification) (_ rows, err error) {
 		}
 		s.relations[0] = s.target
 	}
-	if n.set == nil {
-		return result, nil
+	if m.Links, err = s.links(t.table); err != nil || n.set == nil {
+		return result, err
 	}
 	if m.Set, err = s.assignments(t, m.Target.Columns, n.set); err != nil {
 		return rows{}, err

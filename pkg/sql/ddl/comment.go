@@ -88,6 +88,9 @@ func constraintComment(altered, o *catalog.Object, name string) (*string, error)
 		if i := slices.IndexFunc(t.Checks, func(c table.Check) bool { return c.Name == name }); i >= 0 {
 			return &t.Checks[i].Comment, nil
 		}
+		if k := t.ForeignKey(name); k != nil {
+			return &k.Comment, nil
+		}
 		if i := indexNamed(t, name); i >= 0 && t.Indexes[i].Constraint != table.NoConstraint {
 			return &t.Indexes[i].ConstraintComment, nil
 		}

@@ -31,6 +31,8 @@ type Session interface {
 	// Fill runs the insert of CREATE TABLE AS, which alone keeps to that snapshot.
 	Fill(*logical.Query) error
 	BuildIndex(d *table.Descriptor, index int) error
+	// CheckForeignKey fails if the types of its columns do not fit, or unless it is NOT VALID, a row.
+	CheckForeignKey(types.OID) error
 	// ClaimTemporary returns the OID for the session's temporary schema.
 	ClaimTemporary() (types.OID, error)
 	// AwaitVacancy gives the other sessions of a locked database some time to leave,

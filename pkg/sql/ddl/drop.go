@@ -23,14 +23,17 @@ func (e Env) drop(s *bind.Drop) error {
 		}
 	}
 	r := e.newRemoval()
-	for _, o := range objects {
-		var err error
-		if o.Kind == catalog.Index {
-			err = e.dropIndex(o)
-		} else {
-			err = r.add(o, catalog.Address{OID: o.OID})
+	add := r.add
+	for i := 0; s.Kind == catalog.Index && i < len(objects); i++ {
+		if add = r.addGone; e.Get(objects[i].OID) == nil {
+			continue // it is named twice
 		}
-		if err != nil {
+		if err := e.dropIndex(objects[i]); err != nil {
+			return err
+		}
+	}
+	for _, o := range objects {
+		if err := add(o, catalog.Address{OID: o.OID}); err != nil {
 			return err
 		}
 	}
@@ -93,7 +96,11 @@ func (e Env) dropLost(old *catalog.Object, edited *bind.Edited) (err error) {
 		}
 	}
 	for _, x := range old.Table.Indexes {
-		if key := (catalog.Address{OID: x.OID}); e.Get(x.OID) == nil && len(e.Catalog.Dependents(e.Tx, key)) > 0 {
+		switch key := (catalog.Address{OID: x.OID}); {
+		case e.Get(x.OID) != nil || len(e.Catalog.Dependents(e.Tx, key)) == 0:
+		case slices.ContainsFunc(old.Table.ColumnsUnder(&x), func(i int) bool { return t.Position(old.Table.Columns[i].ID) < 0 }):
+			err = cmp.Or(err, r.visit(&victim{Address: key, object: old, quiet: true, gone: true}))
+		default:
 			err = cmp.Or(err, r.addGone(old, key))
 		}
 	}

@@ -76,8 +76,8 @@ func (r *removal) isCovered(v *victim) bool {
 
 // checksVictim reports whether v is a check that goes with a column anyway.
 func (r *removal) checksVictim(v *victim) bool {
-	return v.Check != "" && slices.ContainsFunc(v.object.Table.Checks, func(c table.Check) bool {
-		return c.Name == v.Check && slices.ContainsFunc(c.Columns(), func(id heap.ColumnID) bool { return r.at[catalog.Address{OID: v.OID, Column: id}] != nil })
+	return v.Constraint != "" && slices.ContainsFunc(v.object.Table.Checks, func(c table.Check) bool {
+		return c.Name == v.Constraint && slices.ContainsFunc(c.Columns(), func(id heap.ColumnID) bool { return r.at[catalog.Address{OID: v.OID, Column: id}] != nil })
 	})
 }
 
@@ -95,7 +95,7 @@ func (r *removal) finish(cascade bool) error {
 		case cascade:
 			lines = append(lines, "drop cascades to "+r.describePart(v.object, v.Address))
 		default:
-			lines = append(lines, r.describePart(v.object, v.Address)+" depends on "+r.describePart(v.cause.object, v.cause.Address))
+			lines = append(lines, r.describePart(v.object, v.Address)+" depends on "+r.describeCause(v))
 		}
 	}
 	if count == maxLines+1 {
@@ -113,6 +113,16 @@ func (r *removal) finish(cascade bool) error {
 		r.Notice(notice("drop cascades to %d other objects", count).WithDetail("%s", detail))
 	}
 	return r.apply()
+}
+
+// describeCause names an index for a foreign key, and its constraint for anything else.
+func (r *removal) describeCause(v *victim) string {
+	o, a := v.cause.object, v.cause.Address
+	if v.Constraint != "" && a.OID != o.OID {
+		i := slices.IndexFunc(o.Table.Indexes, func(x table.Index) bool { return x.OID == a.OID })
+		return r.describe(&catalog.Object{Kind: catalog.Index, OID: a.OID, Parent: o.Parent, Name: o.Table.Indexes[i].Name, Table: o.Table})
+	}
+	return r.describePart(o, a)
 }
 
 func (r *removal) refusal() *pgerror.Error {
@@ -137,8 +147,9 @@ func (r *removal) apply() error {
 				trimmed[v.OID] = v.object.Table.Clone()
 				change.Remove, change.Add = append(change.Remove, v.OID), append(change.Add, v.object.WithTable(trimmed[v.OID]))
 			}
-			if t := trimmed[v.OID]; v.Check != "" {
-				t.Checks = slices.DeleteFunc(t.Checks, func(c table.Check) bool { return c.Name == v.Check })
+			if t := trimmed[v.OID]; v.Constraint != "" {
+				t.Checks = slices.DeleteFunc(t.Checks, func(c table.Check) bool { return c.Name == v.Constraint })
+				t.DropForeignKey(v.Constraint)
 			} else if t.Columns[t.Position(v.Column)].DropDefault(); !v.Default {
 				columns[v.OID] = append(columns[v.OID], v.Column)
 			}
@@ -156,7 +167,12 @@ func (r *removal) apply() error {
 	return err
 }
 
-func (e Env) quoted(o *catalog.Object) string { return e.ShortName(o).Quoted() }
+func (e Env) quoted(o *catalog.Object) string {
+	if o.Kind == catalog.Index && e.Get(o.OID) == nil { // it has just been dropped
+		return catalog.Name{Schema: e.ShortName(e.Get(o.Whole())).Schema, Name: o.Name}.Quoted()
+	}
+	return e.ShortName(o).Quoted()
+}
 
 func (e Env) describe(o *catalog.Object) string {
 	if o.Kind == catalog.Schema || o.Kind == catalog.Database {
@@ -171,8 +187,8 @@ func (e Env) describePart(o *catalog.Object, a catalog.Address) string {
 	case a.OID != o.OID:
 		i := slices.IndexFunc(o.Table.Indexes, func(x table.Index) bool { return x.OID == a.OID })
 		return fmt.Sprintf("constraint %s on %s", parse.QuoteName(o.Table.Indexes[i].Name), e.describe(o))
-	case a.Check != "":
-		return fmt.Sprintf("constraint %s on %s", a.Check, e.describe(o))
+	case a.Constraint != "":
+		return fmt.Sprintf("constraint %s on %s", a.Constraint, e.describe(o))
 	case a.Default:
 		return "default value for " + e.describePart(o, catalog.Address{OID: a.OID, Column: a.Column})
 	case a.Column != 0:

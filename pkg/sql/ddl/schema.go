@@ -127,7 +127,8 @@ func (e Env) create(kind catalog.Kind, n bind.NewName) (*catalog.Object, error) 
 func (e Env) chooseName(schema types.OID, t *table.Descriptor, columns, label string) (string, error) {
 	for attempt := 0; ; attempt++ {
 		name := bind.MakeName(t.Name, columns, label, attempt)
-		if name == t.Name || indexNamed(t, name) >= 0 || slices.ContainsFunc(t.Checks, func(c table.Check) bool { return c.Name == name }) {
+		if name == t.Name || indexNamed(t, name) >= 0 || t.ForeignKey(name) != nil ||
+			slices.ContainsFunc(t.Checks, func(c table.Check) bool { return c.Name == name }) {
 			continue
 		}
 		taken, err := e.Reserve(catalog.Relations, schema, name)

@@ -7,6 +7,7 @@ import (
 
 	"drupe/pkg/access"
 	"drupe/pkg/catalog"
+	"drupe/pkg/lists"
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sequence"
@@ -117,7 +118,7 @@ func (e Env) edit(o *catalog.Object, edit bind.Edit) (*bind.Edited, error) {
 	for _, notice := range edited.Notices {
 		e.Notice(notice)
 	}
-	return edited, nil
+	return edited, e.completeForeignKeys(o, t)
 }
 
 var indexLabels = [...]string{table.NoConstraint: "idx", table.UniqueConstraint: "key", table.PrimaryKey: "pkey"}
@@ -172,7 +173,10 @@ func (e Env) alter(o *catalog.Object, edit bind.Edit) error {
 	if err := e.conform(old, edited); err != nil {
 		return err
 	}
-	return e.buildIndexes(old, t)
+	if err := e.buildIndexes(old, t); err != nil {
+		return err
+	}
+	return e.validateForeignKeys(old, edited.Retyped)
 }
 
 // conform copies the rows if they need it, and settles the doubts about them.
@@ -232,10 +236,14 @@ func (e Env) truncate(s *bind.Truncate) error {
 			return err
 		}
 		if !seen[o.OID] {
-			seen[o.OID], tables = true, append(tables, e.emptied(o))
+			seen[o.OID], tables = true, append(tables, o)
 		}
 	}
-	if err := e.put(tables...); err != nil || !s.RestartIdentity {
+	tables, err := e.withChildren(tables, s.Cascade)
+	if err != nil {
+		return err
+	}
+	if err := e.put(lists.Map(tables, e.emptied)...); err != nil || !s.RestartIdentity {
 		return err
 	}
 	for _, o := range tables {

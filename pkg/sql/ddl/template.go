@@ -89,6 +89,9 @@ func (c copier) table(t *table.Descriptor) *table.Descriptor {
 	for i, check := range t.Checks {
 		t.Checks[i].OID, t.Checks[i].Pins = c.oid(check.OID), c.pins(check.Pins)
 	}
+	for i, k := range t.ForeignKeys {
+		t.ForeignKeys[i].OID, t.ForeignKeys[i].Parent, t.ForeignKeys[i].Index = c.oid(k.OID), c.oid(k.Parent), c.oid(k.Index)
+	}
 	c.renewStorage(t)
 	return t
 }

@@ -21,6 +21,7 @@ type Env struct {
 	Memory spill.Quota
 	// Cluster is nil on a segment.
 	Cluster Cluster
+	Debts   Debts // likewise
 	// Input feeds the plan's Receive node: the rows that the QD scattered, or
 	// the data of a COPY.
 	Input vector.Source
@@ -74,6 +75,8 @@ type Writer interface {
 	Lock(ids []int64, mode lock.Mode, p lock.Policy) (*table.Result, error)
 	// Inserted returns the id of the row that Upsert last inserted.
 	Inserted() heap.RowID
+	// ShareKeys locks the rows that have some keys of an index, and returns the keys that none has.
+	ShareKeys(index int, keys *vector.Batch) (vector.Selection, error)
 	GlobalWriter
 }
 

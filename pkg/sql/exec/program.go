@@ -36,7 +36,7 @@ func Compile(root plan.Node) *Program {
 // Start begins a run. Whether or not it fails, Close must follow. It may add to
 // env.Params.
 func (p *Program) Start(env *Env) error {
-	p.run.Env, p.run.affected, p.run.touched, p.run.handledBytes = env, 0, 0, 0
+	p.run.Env, p.run.affected, p.run.touched, p.run.handledBytes, p.run.owes = env, 0, 0, 0, false
 	p.run.large.Open(env.Memory)
 	env.Charger = &p.run
 	if p.root == nil || env.Profile != nil {
@@ -55,6 +55,11 @@ func (p *Program) Next() (*vector.Batch, error) {
 		return nil, nil
 	}
 	b, err := p.root.Next()
+	if p.run.owes && err == nil {
+		if p.run.owes, err = false, p.run.Debts.Settle(); err != nil {
+			b = nil
+		}
+	}
 	p.done = b == nil
 	return b, err
 }
@@ -105,6 +110,7 @@ type run struct {
 	affected     int64
 	touched      int64
 	followed     bool // the write in hand has more of its statement after it
+	owes         bool // the session has keys to see to
 	handledBytes int  // counted only until it passes retainBytes
 
 	large      spill.Account // for the values of expressions
@@ -243,6 +249,12 @@ func (r *run) compileWrite(node plan.Node) operator {
 		return newProbe(r, n)
 	case *plan.Withdraw:
 		return newWithdraw(r, n)
+	case *plan.Owe:
+		return &owe{r.over(n.Input), n}
+	case *plan.Ask:
+		return newAsk(r, n)
+	case *plan.Share:
+		return newShare(r, n)
 	case *plan.Relay:
 		return newRelay(r, n)
 	default:

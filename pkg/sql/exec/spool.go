@@ -31,7 +31,7 @@ func (r *run) share(n *plan.Spool) *sharedSpool {
 // ending says whether a write that nothing follows is the Last. It is not while a
 // spool's query has fragments running.
 func (r *run) ending(nothingFollows bool) Ending {
-	return Ending(nothingFollows && !r.followed && !slices.ContainsFunc(r.spools, func(s *sharedSpool) bool { return s.started && !s.ended }))
+	return Ending(nothingFollows && !r.followed && !r.owes && !slices.ContainsFunc(r.spools, func(s *sharedSpool) bool { return s.started && !s.ended }))
 }
 
 // extend adds a batch, or ends the query.

@@ -230,3 +230,5 @@ func (w fakeWriter) Update(ids []int64, rows *vector.Batch, c table.Claim) (*tab
 }
 
 func (fakeWriter) Inserted() heap.RowID { return 0 }
+
+func (fakeWriter) ShareKeys(int, *vector.Batch) (vector.Selection, error) { return nil, nil }

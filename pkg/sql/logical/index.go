@@ -19,23 +19,25 @@ func Serves(x *table.Index, condition *expr.Expr) bool {
 	return x.Where == nil || expr.Implies(condition, expr.Load(x.Where.Code))
 }
 
+// inRow returns an expression of positions in a table, for a row of that.
+func inRow(row []Column, e *expr.Expr) *expr.Expr {
+	return expr.Rewrite(e, func(node *expr.Expr) *expr.Expr {
+		if node.Op != expr.Column {
+			return nil
+		}
+		return row[node.Index].Expr()
+	})
+}
+
 // Entry returns the entry that a row has in a table's i-th index, which is unique,
 // if it meets some conditions. The row's columns end in gp_segment_id.
 func Entry(t *table.Descriptor, i int, row []Column) (conditions, entry []*expr.Expr) {
-	ofRow := func(e *expr.Expr) *expr.Expr {
-		return expr.Rewrite(e, func(node *expr.Expr) *expr.Expr {
-			if node.Op != expr.Column {
-				return nil
-			}
-			return row[node.Index].Expr()
-		})
-	}
 	x := &t.Indexes[i]
 	if x.Where != nil {
-		conditions = append(conditions, ofRow(expr.Load(x.Where.Code)))
+		conditions = append(conditions, inRow(row, expr.Load(x.Where.Code)))
 	}
 	for _, k := range x.Key {
-		value := ofRow(KeyPart(t, k))
+		value := inRow(row, KeyPart(t, k))
 		if x.Where != nil && k.Formula != nil { // which may fail for the rows that are left out
 			value = expr.Choice(conditions[0], value, nil)
 		}

@@ -23,6 +23,7 @@ type Insert struct {
 	Table      *table.Descriptor
 	Row        []*expr.Expr // with defaults and assignment casts
 	Checks     []Check
+	Links      []Link
 	OnConflict *OnConflict // may be nil
 	Columns    []Column    // the table's, then gp_segment_id
 }
@@ -44,6 +45,7 @@ type Modify struct {
 	Target  *Scan        // is in Input, and not on the nullable side of a join
 	Set     []*expr.Expr // a row of the table; nil for DELETE
 	Checks  []Check
+	Links   []Link
 	Columns []Column // the table's, then gp_segment_id
 }
 

@@ -108,6 +108,8 @@ func (e *explainer) describeWrite(node Node) *step {
 		s := describeUpsert(n.Upsert, n.step("Insert", e.describeSpread("Serial ", &n.Writes, n.Segments)))
 		s.list("Motions to Global Arbiters", mapped(n.Keys, func(k GlobalArbiter) string { return quoted(k.Entries.Name) }))
 		return e.describeSequels(&n.Sequels, s)
+	case *Owe:
+		return e.describeOwe(n)
 	case *Followed:
 		s := e.describeSequels(&n.Sequels, e.describe(n.Input))
 		s.output, s.names = s.output[:n.Width], s.names[:n.Width]

@@ -104,7 +104,7 @@ func Decode(data []byte) (*Fragment, error) {
 var encoder, decoder = newCodec(
 	&Scan{}, &ViewScan{}, &Values{}, &Receive{}, &Filter{}, &Project{},
 	&ProjectSet{}, &Aggregate{}, &Window{}, &Sort{}, &Limit{}, &Append{}, &Join{}, &Loop{},
-	&Motion{}, &Feed{}, &Check{}, &Insert{}, &Upsert{}, &Modify{}, &Lock{}, &Withdraw{}, &Probe{},
+	&Motion{}, &Feed{}, &Check{}, &Insert{}, &Upsert{}, &Modify{}, &Lock{}, &Withdraw{}, &Probe{}, &Share{},
 )
 
 // newCodec gives each kind of node a CBOR tag, which names its Go type.

@@ -17,7 +17,7 @@ func (b *builder) insert(n *logical.Insert, need logical.Set) relation {
 	if n.OnConflict != nil {
 		b.onConflict(n, w)
 	}
-	b.addSequels(w)
+	b.addSequels(w, n.Links)
 	written := b.insertRows(n, rows, w, b.returns(n, n.Columns, w.needs(n.Columns, need)), nil)
 	return b.followed(written, w, n == b.root && need.IsEmpty())
 }

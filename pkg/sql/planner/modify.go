@@ -19,7 +19,7 @@ func (b *builder) modify(m *logical.Modify, need logical.Set) relation {
 	if m.Set != nil {
 		w = newWriting(t, b.vars.Row(t), m.Columns, c.row().restateAll(set))
 	}
-	b.addSequels(w)
+	b.addSequels(w, m.Links)
 	return b.followed(b.modifyRows(m, c, set, w, w.needs(m.Columns, need)), w, m == b.root && need.IsEmpty())
 }
 

@@ -52,12 +52,13 @@ func newWriting(t *table.Descriptor, before, after []logical.Column, set []*expr
 }
 
 // addSequels finds all that must follow a write.
-func (b *builder) addSequels(w *writing) {
+func (b *builder) addSequels(w *writing, links []logical.Link) {
 	for i, x := range w.table.Indexes {
 		if x.Global != nil && !slices.Contains(w.arbitrated, i) {
 			b.keepEntries(w, i)
 		}
 	}
+	b.oweKeys(w, links)
 }
 
 // alters reports whether the write may give or take a value in one of some columns.

@@ -62,7 +62,7 @@ func (s *Source) initialPrivileges(add func(initialPrivileges)) {
 type class struct {
 	OID, RelNamespace, RelType, RelOwner, RelAM, RelFileNode types.OID
 	RelName                                                  string
-	RelHasIndex, RelHasRules                                 bool
+	RelHasIndex, RelHasRules, RelHasTriggers                 bool
 	RelPersistence, RelKind, RelReplIdent                    byte
 	RelNAtts, RelChecks                                      int
 	RelACL, RelOptions                                       []string
@@ -89,7 +89,7 @@ func (s *Source) classes(add func(class)) {
 		case catalog.Table:
 			c.RelType, c.RelAM, c.RelFileNode, c.RelReplIdent = o.OID, heapMethod, types.OID(t.Storage), 'd'
 			c.RelHasIndex, c.RelNAtts, c.RelChecks = len(t.Indexes) > 0, int(t.LastColumnID), len(t.Checks)
-			if s.ShowsDistribution {
+			if c.RelHasTriggers = s.hasTriggers(o); s.ShowsDistribution {
 				c.RelOptions = []string{bind.DistributionOption + "=" + distributionText(t)}
 			}
 		case catalog.Index:

@@ -62,30 +62,34 @@ type constraint struct {
 	name, comment string
 	letter        byte // its contype
 	columns       []heap.ColumnID
-	index         *table.Index // one of these two is set
+	index         *table.Index // one of these three is set
 	check         *table.Check
+	foreign       *table.ForeignKey
 }
 
 func constraintsOf(t *table.Descriptor) (list []constraint) {
 	for i, x := range t.Indexes {
 		if x.Constraint != table.NoConstraint {
 			letter := choose[byte](x.Constraint == table.PrimaryKey, 'p', 'u')
-			list = append(list, constraint{x.OID, x.Name, x.ConstraintComment, letter, keyOf(t, &x), &t.Indexes[i], nil})
+			list = append(list, constraint{x.OID, x.Name, x.ConstraintComment, letter, keyOf(t, &x), &t.Indexes[i], nil, nil})
 		}
 	}
 	for i, c := range t.Checks {
-		list = append(list, constraint{c.OID, c.Name, c.Comment, 'c', c.Columns(), nil, &t.Checks[i]})
+		list = append(list, constraint{c.OID, c.Name, c.Comment, 'c', c.Columns(), nil, &t.Checks[i], nil})
+	}
+	for i, k := range t.ForeignKeys {
+		list = append(list, constraint{k.OID, k.Name, k.Comment, 'f', k.Columns, nil, nil, &t.ForeignKeys[i]})
 	}
 	return list
 }
 
 type constraintRow struct {
-	OID, ConNamespace, ConRelID, ConIndID            types.OID
-	ConName                                          string
-	ConType, ConfUpdType, ConfDelType, ConfMatchType byte
-	ConValidated, ConNoInherit                       bool
-	ConKey                                           []heap.ColumnID
-	ConBin                                           *string
+	OID, ConNamespace, ConRelID, ConIndID, ConfRelID       types.OID
+	ConName                                                string
+	ConType, ConfUpdType, ConfDelType, ConfMatchType       byte
+	ConValidated, ConNoInherit, ConDeferrable, ConDeferred bool
+	ConKey, ConfKey, ConfDelSetCols                        []heap.ColumnID
+	ConBin                                                 *string
 }
 
 func (s *Source) constraints(add func(constraintRow)) {
@@ -95,9 +99,12 @@ func (s *Source) constraints(add func(constraintRow)) {
 				OID: c.oid, ConName: c.name, ConNamespace: o.Parent, ConRelID: o.OID, ConType: c.letter, ConKey: c.columns,
 				ConfUpdType: ' ', ConfDelType: ' ', ConfMatchType: ' ', ConValidated: true,
 			}
-			if c.check != nil {
+			switch {
+			case c.check != nil:
 				row.ConValidated, row.ConBin = !c.check.NotValid, new(expressionHandle(o, c.oid))
-			} else {
+			case c.foreign != nil:
+				row.refer(c.foreign)
+			default:
 				row.ConIndID, row.ConNoInherit = c.index.OID, true
 			}
 			add(row)

@@ -139,6 +139,8 @@ func (s *Source) constraintText(oid types.OID, pretty bool) (string, error) {
 	for _, c := range constraintsOf(t) {
 		switch {
 		case c.oid != oid:
+		case c.foreign != nil:
+			return s.foreignKeyText(t, c.foreign), nil
 		case c.check != nil:
 			text, err := s.printer(pretty).Check(t, *c.check)
 			return "CHECK (" + text + ")" + choose(c.check.NotValid, " NOT VALID", ""), err
@@ -149,7 +151,7 @@ func (s *Source) constraintText(oid types.OID, pretty bool) (string, error) {
 	return "", nil
 }
 
-var constraintTypes = map[byte]string{'p': "PRIMARY KEY", 'u': "UNIQUE", 'c': "CHECK"}
+var constraintTypes = map[byte]string{'p': "PRIMARY KEY", 'u': "UNIQUE", 'c': "CHECK", 'f': "FOREIGN KEY"}
 
 func distributionText(t *table.Descriptor) string {
 	if t.Policy.Distribution != table.Hashed {

@@ -119,8 +119,9 @@ func dependent(o, on *catalog.Object, d catalog.Dependency) address {
 		return address{inRules, o.OID, 0}
 	case a.Default:
 		return address{inDefaults, o.Table.Columns[o.Table.Position(a.Column)].DefaultOID, 0}
-	case a.Check != "":
-		return address{inConstraints, o.Table.Checks[slices.IndexFunc(o.Table.Checks, func(c table.Check) bool { return c.Name == a.Check })].OID, 0}
+	case a.Constraint != "":
+		all := constraintsOf(o.Table)
+		return address{inConstraints, all[slices.IndexFunc(all, func(c constraint) bool { return c.name == a.Constraint })].oid, 0}
 	default:
 		return address{addressOf(o).catalog, o.OID, a.Column}
 	}

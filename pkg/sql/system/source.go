@@ -117,6 +117,7 @@ var derivations = map[string]derivation{
 	"check_constraints":       {rowsOf((*Source).standardChecks), perPath},
 	"key_column_usage":        {rowsOf((*Source).keyColumns), perPath},
 	"constraint_column_usage": {rowsOf((*Source).constraintColumns), perPath},
+	"referential_constraints": {rowsOf((*Source).referentialConstraints), perPath},
 	"constraint_table_usage":  {rowsOf((*Source).constraintTables), perPath},
 }
 

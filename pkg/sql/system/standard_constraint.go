@@ -48,13 +48,14 @@ func (s *Source) shownConstraints(withNotNull bool) iter.Seq[shownConstraint] {
 
 type standardConstraint struct {
 	constraintTable
-	ConstraintType string
-	NullsDistinct  *bool
+	ConstraintType                  string
+	NullsDistinct                   *bool
+	IsDeferrable, InitiallyDeferred bool
 }
 
 func (s *Source) standardConstraints(add func(standardConstraint)) {
 	for c := range s.shownConstraints(true) {
-		add(standardConstraint{c.names, constraintTypes[c.letter], orNull(c.letter == 'u')})
+		add(standardConstraint{c.names, constraintTypes[c.letter], orNull(c.letter == 'u'), c.foreign != nil && c.foreign.Deferrable, c.foreign != nil && c.foreign.Deferred})
 	}
 }
 
@@ -76,8 +77,8 @@ func (s *Source) standardChecks(add func(standardCheck)) {
 
 func (s *Source) constraintTables(add func(constraintTable)) {
 	for c := range s.shownConstraints(false) {
-		if c.index != nil {
-			add(c.names)
+		if c.check == nil {
+			add(s.referenced(c).names)
 		}
 	}
 }
@@ -95,20 +96,21 @@ func (c shownConstraint) column(i int) constraintColumn {
 func (s *Source) constraintColumns(add func(constraintColumn)) {
 	for c := range s.shownConstraints(false) {
 		for i := range c.columns {
-			add(c.column(i))
+			add(s.referenced(c).column(i))
 		}
 	}
 }
 
 type keyColumn struct {
 	constraintColumn
-	OrdinalPosition int
+	OrdinalPosition            int
+	PositionInUniqueConstraint *int
 }
 
 func (s *Source) keyColumns(add func(keyColumn)) {
 	for c := range s.shownConstraints(false) {
-		for i := 0; c.index != nil && i < len(c.columns); i++ {
-			add(keyColumn{c.column(i), i + 1})
+		for i := 0; c.check == nil && i < len(c.columns); i++ {
+			add(keyColumn{c.column(i), i + 1, s.placeInKey(c.foreign, i)})
 		}
 	}
 }
