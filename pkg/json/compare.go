@@ -3,6 +3,7 @@ package json
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/binary"
 )
 
@@ -65,29 +66,50 @@ func (b Binary) appendOrdered(dst []byte) []byte {
 }
 
 // Contains is the operator @>.
-func (b Binary) Contains(part Binary) bool {
+func (b Binary) Contains(ctx context.Context, part Binary) (found bool, err error) {
+	s := search{ctx: ctx}
 	if b.Type() == Array && part.Type().IsScalar() {
-		return b.hasElement(part)
+		found = s.hasElement(b, part)
+	} else {
+		found = s.contains(b, part)
 	}
-	return b.contains(part)
+	return found, s.err
 }
 
-func (b Binary) contains(part Binary) bool {
+// search can take quadratic time, so it gives up when its context ends.
+type search struct {
+	ctx   context.Context
+	steps int
+	err   error
+}
+
+func (s *search) contains(b, part Binary) bool {
+	const stepsPerCheck = 1 << 16
+	if s.steps++; s.steps%stepsPerCheck == 0 {
+		s.err = context.Cause(s.ctx)
+	}
+	if s.err != nil {
+		return false
+	}
 	if b.Type() != part.Type() || b.Type().IsScalar() {
 		return compare(b, part) == 0
 	}
 	wanted := part.items()
 	if b.Type() == Object {
 		for i := 0; i < wanted.n; i += 2 {
-			if got := b.Field(wanted.at(i)); got == nil || !got.contains(wanted.at(i+1)) {
+			if got := b.Field(wanted.at(i)); got == nil || !s.contains(got, wanted.at(i+1)) {
 				return false
 			}
 		}
 		return true
 	}
-	has := b.elementTest(wanted.n)
+	scalars := b.scalarSet(wanted.n)
 	for i := range wanted.n {
-		if !has(wanted.at(i)) {
+		if element := Binary(wanted.at(i)); scalars != nil && element.Type().IsScalar() {
+			if !scalars(element) {
+				return false
+			}
+		} else if !s.hasElement(b, element) {
 			return false
 		}
 	}
@@ -99,17 +121,17 @@ const few = 16
 
 // KeyTest returns Has, made quick for so many calls.
 func (b Binary) KeyTest(calls int) func(key []byte) bool {
-	if b.Type() != Array || calls <= few {
+	has := b.scalarSet(calls)
+	if has == nil {
 		return b.Has
 	}
-	has := b.elementTest(calls)
 	return func(key []byte) bool { return has(append(Binary{byte(String)}, key...)) }
 }
 
-// elementTest returns hasElement, made quick for so many calls.
-func (b Binary) elementTest(calls int) func(Binary) bool {
+// scalarSet returns a test for the scalars in an array, or nil if so many calls are not worth it.
+func (b Binary) scalarSet(calls int) func(Binary) bool {
 	if b.Type() != Array || min(calls, b.Len()) <= few {
-		return b.hasElement
+		return nil
 	}
 	var key []byte
 	scalars := map[string]bool{}
@@ -120,17 +142,14 @@ func (b Binary) elementTest(calls int) func(Binary) bool {
 		}
 	}
 	return func(part Binary) bool {
-		if !part.Type().IsScalar() {
-			return b.hasElement(part)
-		}
 		key = part.appendOrdered(key[:0])
 		return scalars[string(key)]
 	}
 }
 
-func (b Binary) hasElement(part Binary) bool {
+func (s *search) hasElement(b, part Binary) bool {
 	for _, element := range b.Members() {
-		if element.contains(part) {
+		if s.contains(element, part) {
 			return true
 		}
 	}

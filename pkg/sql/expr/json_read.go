@@ -3,6 +3,8 @@ package expr
 // These functions look into JSON. Each is written once for json and jsonb.
 
 import (
+	"context"
+
 	"drupe/pkg/json"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/types"
@@ -91,7 +93,8 @@ func (f jsonForm[V]) extract(find finder[V]) body {
 		if err != nil {
 			return types.Null, err
 		}
-		return jsonPart(c, find(c, v, a), c.expr.Type.Kind), nil
+		part := find(c, v, a)
+		return jsonPart(c, part, c.expr.Type.Kind), stopsAt(c, v)
 	}
 }
 
@@ -101,6 +104,15 @@ func elementOf[V json.Value[V]](c *call, v V, a []types.Value) V {
 		return v
 	}
 	return v.Index(int(a[1].Int))
+}
+
+// stopsAt returns the reason, if any, not to go on with v. Each step into json reads all of it.
+func stopsAt[V json.Value[V]](c *call, v V) error {
+	const large = 1 << 16
+	if len(v) < large {
+		return nil
+	}
+	return context.Cause(c.env.Context)
 }
 
 // follow takes one step of a path from v, which may be nil.
@@ -118,14 +130,17 @@ func follow[V json.Value[V]](v V, step types.Value) V {
 }
 
 func followArray[V json.Value[V]](c *call, v V, a []types.Value) V {
-	for path, i := c.array(a, 1), 0; i < path.Len(); i++ {
+	for path, i := c.array(a, 1), 0; i < path.Len() && stopsAt(c, v) == nil; i++ {
 		v = follow(v, path.At(i))
 	}
 	return v
 }
 
-func followArguments[V json.Value[V]](_ *call, v V, a []types.Value) V {
+func followArguments[V json.Value[V]](c *call, v V, a []types.Value) V {
 	for _, step := range a[1:] {
+		if stopsAt(c, v) != nil {
+			break
+		}
 		v = follow(v, step)
 	}
 	return v

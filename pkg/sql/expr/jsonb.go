@@ -15,8 +15,9 @@ func (r *registry) declareJSONB() {
 	const jsonb, text, boolean = types.JSONB, types.Text, types.Bool
 	texts, both := text.Array(), signature{jsonb, jsonb}
 	for i, name := range []string{"@>", "<@"} {
-		r.operator(name, both, boolean, func(_ *call, a []types.Value) (types.Value, error) {
-			return types.BoolValue(json.Binary(a[i].Bytes).Contains(a[1-i].Bytes)), nil
+		r.operator(name, both, boolean, func(c *call, a []types.Value) (types.Value, error) {
+			found, err := json.Binary(a[i].Bytes).Contains(c.env.Context, a[1-i].Bytes)
+			return types.BoolValue(found), err
 		})
 	}
 	r.operator("?", signature{jsonb, text}, boolean, func(_ *call, a []types.Value) (types.Value, error) {

@@ -66,9 +66,14 @@ func (g *graph) cheapest(left, right *path, l link) *path {
 	p := path{leaves: left.leaves | right.leaves, left: left, right: right, link: l}
 	joined := estimate.JoinRows(l.kind, left.rows, right.rows, share)
 	p.rows, p.bytes = max(1, joined*g.estimator.Share(l.after...)), g.rowBytes(p.leaves)
+	// Without a key, a condition on the left rows alone saves most pairs, if those probe.
+	sides := []bool{false, true}
+	if len(l.equal) == 0 && l.kind != logical.Full && slices.ContainsFunc(l.others, func(e *expr.Expr) bool { return !g.usedBy(e).meets(right.leaves) }) {
+		sides = sides[:1]
+	}
 	var best path
 	for i, way := range placements(left.locus, right.locus, &l) {
-		for _, buildsLeft := range []bool{false, true} {
+		for _, buildsLeft := range sides {
 			p.way, p.buildsLeft = way, buildsLeft
 			p.cost = left.cost + right.cost + g.movingCost(left, way.left) + g.movingCost(right, way.right) + joined*(1+p.bytes*byteCost)
 			if g.addMatching(&p); i == 0 && !buildsLeft || p.cost < best.cost {

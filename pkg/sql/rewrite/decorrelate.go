@@ -158,8 +158,28 @@ func (l lateral) narrows(right logical.Relation, conditions []*expr.Expr) bool {
 	return 4*joined < e.Rows(right)
 }
 
+// isBetterLateral reports whether only inequalities tie a step to the left rows, and
+// it reads so much that one dispatch, which may find an index, costs less than the pairs.
+func (l lateral) isBetterLateral(step logical.Relation) bool {
+	const pairsPerDispatch = 20_000
+	input, conditions := l.pullInput(step)
+	if input == nil || len(conditions) == 0 || !lists.All(conditions, func(e *expr.Expr) bool {
+		op, _, _, ok := expr.AsComparison(e)
+		return ok && op != expr.Equals && logical.Outputs(input).UsedBy(e)
+	}) {
+		return false
+	}
+	e := estimate.New(l.statistics)
+	rows := e.Rows(input)
+	l.fail(e.Err())
+	return rows > pairsPerDispatch
+}
+
 // aggregate unnests one without groups, which has one row for every left row.
 func (l lateral) aggregate(a *logical.Aggregate) logical.Relation {
+	if l.isBetterLateral(a) {
+		return nil
+	}
 	results := l.fresh(a.Columns)
 	values := logical.Exprs(results)
 	var joined logical.Relation
@@ -220,6 +240,8 @@ func (l lateral) limit(n *logical.Limit) logical.Relation {
 		return nil
 	case l.kind != logical.Inner && l.kind != logical.Left:
 		return l.unnest(n.Input)
+	case l.isBetterLateral(n):
+		return nil
 	}
 	if input, _, conditions := l.partition(n, nil); input != nil && !l.narrows(input, conditions) {
 		return nil

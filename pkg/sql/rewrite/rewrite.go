@@ -1,10 +1,11 @@
 // Package rewrite makes a bound statement simpler to plan, and leaves its
-// meaning alone. It works in three steps:
+// meaning alone. It works in four steps:
 //
 //  1. expand puts WITH queries in place, and turns subqueries into parameters
 //     or into joins, whose right sides may be lateral;
 //  2. simplify moves each condition down as far as it can go;
-//  3. decorrelate turns the lateral joins that it can into ordinary ones.
+//  3. decorrelate turns the lateral joins that it can into ordinary ones;
+//  4. improveJoins finds keys for joins that have no equality.
 package rewrite
 
 import (
@@ -52,13 +53,13 @@ func Rewrite(q *logical.Query, params int, s estimate.Statistics) (*Statement, e
 	return &r.Statement, r.err
 }
 
-// finish takes the last two steps, for a relation that will not become part of another.
+// finish takes the last three steps, for a relation that will not become part of another.
 func (r *rewriter) finish(rel logical.Relation) logical.Relation {
 	if r.err != nil {
 		return rel
 	}
 	if rel = Simplify(rel); logical.Contains(rel, logical.Is[*logical.Join]) {
-		rel = Simplify(r.decorrelate(rel))
+		rel = r.improveJoins(Simplify(r.decorrelate(rel)), logical.Set{})
 	}
 	return rel
 }

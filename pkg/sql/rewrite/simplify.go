@@ -53,15 +53,16 @@ func unsorted(rel logical.Relation) logical.Relation {
 
 // conjuncts is expr.Conjuncts, with what all arms of an OR have in common taken out.
 func conjuncts(e *expr.Expr) (list []*expr.Expr) {
-	const maxArms = 64 // comparing them takes quadratic time
+	const maxCommon = 64 // each is looked for in every arm
 	for _, c := range expr.Conjuncts(e) {
-		if c.Op != expr.Or || len(c.Args) > maxArms || expr.IsVolatile(c) {
+		if c.Op != expr.Or || expr.IsVolatile(c) {
 			list = append(list, c)
 			continue
 		}
 		arms := lists.Map(expr.Disjuncts(c), expr.Conjuncts)
-		common := lists.Filter(arms[0], func(e *expr.Expr) bool {
-			return lists.All(arms[1:], func(arm []*expr.Expr) bool { return includes(arm, e) })
+		shortest := slices.MinFunc(arms, func(a, b []*expr.Expr) int { return len(a) - len(b) })
+		common := lists.Filter(shortest[:min(len(shortest), maxCommon)], func(e *expr.Expr) bool {
+			return lists.All(arms, func(arm []*expr.Expr) bool { return includes(arm, e) })
 		})
 		rest := lists.Map(arms, func(arm []*expr.Expr) *expr.Expr {
 			return expr.Conjunction(lists.Filter(arm, func(e *expr.Expr) bool { return !includes(common, e) })...)

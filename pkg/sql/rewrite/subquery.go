@@ -58,29 +58,28 @@ func (r *rewriter) instance(s *subquery, args []*expr.Expr) instance {
 func (r *rewriter) attach(input logical.Relation, exprs ...**expr.Expr) logical.Relation {
 	joined := map[int][]*expr.Expr{} // one subquery may give several columns
 	for _, e := range exprs {
-		if !hasSubquery(*e) {
-			continue
-		}
-		*e = rewriteUp(*e, func(e *expr.Expr) *expr.Expr {
-			if e.Op != expr.Subquery {
-				return e
+		*e = replaceSubqueries(*e, guard{}, func(e *expr.Expr, g guard) *expr.Expr {
+			values := joined[e.Index]
+			if values == nil {
+				input, values = r.evaluate(input, e, g)
 			}
-			if joined[e.Index] == nil {
-				input, joined[e.Index] = r.evaluate(input, e)
+			if len(g.terms) == 0 {
+				joined[e.Index] = values
 			}
-			return joined[e.Index][e.Value.Int]
+			return values[e.Value.Int]
 		})
 	}
 	return input
 }
 
 // evaluate returns input with what it needs of a subquery, and the subquery's values.
-func (r *rewriter) evaluate(input logical.Relation, e *expr.Expr) (logical.Relation, []*expr.Expr) {
+func (r *rewriter) evaluate(input logical.Relation, e *expr.Expr, g guard) (logical.Relation, []*expr.Expr) {
 	s := r.subquery(e)
 	if !s.correlated && s.Kind != logical.Any {
-		return input, r.once(s)
+		return input, r.onceIf(s, g)
 	}
-	input, args := r.arguments(input, e.Args)
+	input, s, args := r.guarded(input, s, e.Args, g)
+	input, args = r.arguments(input, args)
 	if s.Kind == logical.Scalar {
 		one, values := r.oneRow(r.instance(s, args).Result)
 		return &logical.Join{Kind: logical.Left, Left: input, Right: one.Relation}, values(logical.Exprs(one.Columns))
