@@ -12,6 +12,10 @@ SELECT id, CASE WHEN word ~ '^\d+$' THEN word::int IN (SELECT id FROM amounts) E
 SELECT id, CASE WHEN word IS NOT NULL THEN (SELECT jsonb_object_agg(word, id) FROM amounts WHERE id = 1) END FROM inputs ORDER BY 1;
 SELECT id FROM inputs WHERE divisor = 0 OR EXISTS (SELECT FROM amounts WHERE amount = 10 / divisor) ORDER BY 1;
 SELECT id FROM inputs WHERE jsonb_typeof(doc) <> 'array' OR EXISTS (SELECT FROM jsonb_array_elements(doc)) ORDER BY 1;
+SELECT sum((SELECT 10 / divisor)) FILTER (WHERE divisor <> 0) FROM inputs;
+SELECT id, CASE WHEN divisor > 0 THEN ARRAY(SELECT id FROM amounts ORDER BY id LIMIT divisor - 1) END FROM inputs ORDER BY 1;
+SELECT id, amount FROM (SELECT id AS wanted, divisor FROM inputs) i
+LEFT JOIN amounts ON id = wanted AND (divisor = 0 OR EXISTS (SELECT FROM amounts WHERE amount = 10 / divisor)) ORDER BY wanted;
 UPDATE inputs SET divisor = CASE WHEN word ~ '^\d+$' THEN (SELECT amount FROM amounts WHERE id = word::int) ELSE 0 END;
 SELECT id, divisor FROM inputs ORDER BY 1;
 

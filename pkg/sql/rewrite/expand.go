@@ -43,6 +43,16 @@ func (r *rewriter) expand(rel logical.Relation) logical.Relation {
 			r.fail(pgerror.Unsupported("a correlated or quantified subquery in ON CONFLICT DO UPDATE"))
 		}
 		return rel
+	case *logical.Aggregate:
+		input := n.Input
+		for i := range n.Calls {
+			if c := &n.Calls[i]; c.Filter != nil {
+				input = r.attach(input, &c.Filter)
+				input = r.attachIf(input, guard{}.and(expr.IsTrue, c.Filter), c.Exprs()...)
+			}
+		}
+		n.Input = r.keepingOrder(n.Input, r.attach(input, parts.Exprs...))
+		return rel
 	default:
 		input := *parts.Inputs[0]
 		*parts.Inputs[0] = r.keepingOrder(input, r.attach(input, parts.Exprs...))
@@ -124,15 +134,16 @@ func (r *rewriter) joinBySubqueries(j *logical.Join) logical.Relation {
 	if j.Kind == logical.Full && expr.Contains(j.On, func(e *expr.Expr) bool { return e.Op == expr.Subquery && left.UsedBy(e) && right.UsedBy(e) }) {
 		return r.halves(j)
 	}
-	j.On = rewriteUp(j.On, func(e *expr.Expr) *expr.Expr {
+	j.On = replaceSubqueries(j.On, guard{}, func(e *expr.Expr, g guard) *expr.Expr {
 		switch {
-		case e.Op != expr.Subquery:
 		case !right.UsedBy(e):
-			j.Left = r.attach(j.Left, &e)
-		default: // if it uses the left side too, the right one becomes lateral
-			j.Right = r.attach(j.Right, &e)
-			right = logical.Outputs(j.Right)
+			j.Left = r.attachIf(j.Left, g.keeping(avoids(right)), &e)
+		case !left.UsedBy(e):
+			j.Right = r.attachIf(j.Right, g.keeping(avoids(left)), &e)
+		default: // the right side becomes lateral
+			j.Right = r.attachIf(j.Right, g, &e)
 		}
+		left, right = logical.Outputs(j.Left), logical.Outputs(j.Right)
 		return e
 	})
 	return j
@@ -163,16 +174,4 @@ func (r *rewriter) halves(j *logical.Join) logical.Relation {
 		u.Inputs = append(u.Inputs, logical.Result{Relation: padded, Columns: lists.Map(u.Columns, names.Column)})
 	}
 	return u
-}
-
-// rewriteUp offers each node of e, which may be nil, to replace, arguments first.
-func rewriteUp(e *expr.Expr, replace func(*expr.Expr) *expr.Expr) *expr.Expr {
-	if e == nil {
-		return nil
-	}
-	if len(e.Args) > 0 {
-		e = new(*e)
-		e.Args = lists.Map(e.Args, func(arg *expr.Expr) *expr.Expr { return rewriteUp(arg, replace) })
-	}
-	return replace(e)
 }

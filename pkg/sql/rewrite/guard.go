@@ -34,10 +34,10 @@ func (g guard) and(test expr.Test, e *expr.Expr) guard {
 	return g
 }
 
-// rowless returns the part of g that is the same for all rows.
-func (g guard) rowless() (part guard) {
+// keeping returns the part of g whose terms are usable.
+func (g guard) keeping(usable func(*expr.Expr) bool) (part guard) {
 	for _, term := range g.terms {
-		if !logical.VarsIn(term).IsEmpty() {
+		if !usable(term) {
 			term = nil
 		}
 		part = part.and(expr.IsTrue, term)
@@ -97,7 +97,8 @@ func (s *subquery) isTouchy() bool {
 
 // onceIf is once, for a subquery that has a guard.
 func (r *rewriter) onceIf(s *subquery, g guard) []*expr.Expr {
-	if g = g.rowless(); len(g.terms) == 0 || s.values != nil || !s.isTouchy() {
+	g = g.keeping(func(term *expr.Expr) bool { return logical.VarsIn(term).IsEmpty() })
+	if len(g.terms) == 0 || s.values != nil || !s.isTouchy() {
 		return r.once(s)
 	}
 	return r.once(r.gated(s, expr.Conjunction(g.terms...), func(logical.Relation) bool { return true }))
@@ -132,8 +133,12 @@ func failingVars(s *subquery) (vars logical.Set) {
 	}
 	add(s.Test)
 	logical.Walk(s.Relation, func(rel logical.Relation) {
-		for _, e := range logical.PartsOf(rel).Exprs {
+		parts := logical.PartsOf(rel)
+		for _, e := range parts.Exprs {
 			add(*e)
+		}
+		if logical.Is[*logical.Limit](rel) { // which must not be negative
+			vars = vars.With(parts.Uses())
 		}
 	})
 	return vars

@@ -56,9 +56,14 @@ func (r *rewriter) instance(s *subquery, args []*expr.Expr) instance {
 // attach replaces the subqueries in some expressions of input's rows, and returns
 // input with the columns that take their places.
 func (r *rewriter) attach(input logical.Relation, exprs ...**expr.Expr) logical.Relation {
+	return r.attachIf(input, guard{}, exprs...)
+}
+
+// attachIf is attach, for expressions that only some rows reach.
+func (r *rewriter) attachIf(input logical.Relation, reached guard, exprs ...**expr.Expr) logical.Relation {
 	joined := map[int][]*expr.Expr{} // one subquery may give several columns
 	for _, e := range exprs {
-		*e = replaceSubqueries(*e, guard{}, func(e *expr.Expr, g guard) *expr.Expr {
+		*e = replaceSubqueries(*e, reached, func(e *expr.Expr, g guard) *expr.Expr {
 			values := joined[e.Index]
 			if values == nil {
 				input, values = r.evaluate(input, e, g)
