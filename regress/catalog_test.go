@@ -1,10 +1,15 @@
 package regress
 
 import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"drupe/pkg/pgerror"
 	"drupe/regress/cluster"
+	"drupe/regress/compare"
+	"drupe/regress/sqlgen"
 )
 
 func TestTemporaryTablesGoWithTheirSession(t *testing.T) {
@@ -45,5 +50,45 @@ func TestDatabaseInUse(t *testing.T) {
 	owner.run("DROP DATABASE busy WITH (FORCE)")
 	if _, err := user.try("SELECT 1"); err == nil {
 		t.Error("the session outlived its database")
+	}
+}
+
+// A view of a random query, and the text that it is printed as, must both give the query's answer.
+func TestViewsOfRandomQueries(t *testing.T) {
+	t.Parallel()
+	db, err := compare.Drupe(newCluster(t))
+	must(t, err)
+	defer db.Close()
+	rng := rand.New(rand.NewPCG(1, 0))
+	schema := sqlgen.NewSchema(rng)
+	for _, table := range schema.All() {
+		for _, s := range table.Statements(true) {
+			must(t, db.Run(interrupted, s).Err)
+		}
+	}
+	for tried := 0; tried < 200; {
+		q := schema.Query(rng)
+		if q.After != nil || len(q.Params) > 0 {
+			continue
+		}
+		tried++
+		want := db.Exec(interrupted, q.SQL)
+		must(t, want.Err)
+		columns := make([]string, len(want.Types))
+		for i := range columns {
+			columns[i] = fmt.Sprint("out", i)
+		}
+		must(t, db.Exec(interrupted, fmt.Sprintf("CREATE VIEW v (%s) AS %s", strings.Join(columns, ", "), q.SQL)).Err)
+		printed := db.Exec(interrupted, "SELECT 'TABLE v', pg_get_viewdef('v', false), pg_get_viewdef('v', true)")
+		if printed.Err != nil {
+			t.Fatalf("%s\n%v", q.SQL, printed.Err)
+		}
+		for _, text := range printed.Rows[0] {
+			if d := q.Diff(db.Exec(interrupted, text), want); d != nil {
+				t.Errorf("%s\nbecame\n%s\n%s\n%s", q.SQL, text, d.Kind, d.Detail)
+				break
+			}
+		}
+		must(t, db.Exec(interrupted, "DROP VIEW v").Err)
 	}
 }

@@ -37,3 +37,8 @@ CREATE TABLE bad (id int, LIKE t);
 CREATE TABLE bad (LIKE t_id_seq);
 CREATE TABLE heir (LIKE everywhere);
 SELECT relname, pg_get_table_distributedby(oid) FROM pg_class WHERE relkind = 'r' AND relnamespace = 'public'::regnamespace ORDER BY 1;
+
+-- The same text again, with another plan.
+CREATE TABLE again AS SELECT id FROM t WHERE id IN (SELECT key FROM copied) DISTRIBUTED BY (id);
+DROP TABLE again;
+CREATE TABLE again AS SELECT id FROM t WHERE id IN (SELECT key FROM copied) DISTRIBUTED BY (id);

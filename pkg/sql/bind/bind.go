@@ -60,6 +60,8 @@ func Bind(s parse.Statement, names *catalog.Reader, params []types.Type, style *
 		bound.Columns = statement.Columns
 	case *CreateView: // whose 'now' is read once, and whose owner's rights count at each use
 		bound.SingleUse, bound.Refusal = true, nil
+	case *CreateTable: // planning uses its query up
+		bound.SingleUse = statement.Rows != nil
 	case *Explain:
 		bound.Columns = statement.columns()
 	}

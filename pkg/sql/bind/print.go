@@ -12,6 +12,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"drupe/pkg/catalog"
+	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/parse"
 	"drupe/pkg/table"
@@ -36,7 +37,8 @@ func (p Printer) Check(t *table.Descriptor, c table.Check) (string, error) {
 	return p.expression(c.Expression, c.Pins, asCheckOf(t, ""))
 }
 
-func (p Printer) expression(text string, pins []table.Pin, read reading) (string, error) {
+func (p Printer) expression(text string, pins []table.Pin, read reading) (_ string, err error) {
+	defer contain(&err)
 	w := p.newWriter(pins)
 	n, err := parseExpression(text)
 	if err == nil {
@@ -55,7 +57,8 @@ func (p Printer) expression(text string, pins []table.Pin, read reading) (string
 }
 
 // View returns the query of a view.
-func (p Printer) View(o *catalog.Object) (string, error) {
+func (p Printer) View(o *catalog.Object) (_ string, err error) {
+	defer contain(&err)
 	w := p.newWriter(o.View.Pins)
 	n, err := viewQuery(o)
 	if err == nil {
@@ -66,6 +69,13 @@ func (p Printer) View(o *catalog.Object) (string, error) {
 	}
 	w.query(n, labels{mapped(o.View.Columns, func(c table.Column) string { return c.Name }), true})
 	return string(w.out), w.err
+}
+
+// contain makes an error of a fault. Printing changes nothing that is shared, so that need not stop the node.
+func contain(err *error) {
+	if fault := recover(); fault != nil {
+		*err = pgerror.New(pgerror.InternalError, "could not print the definition: %v", fault)
+	}
 }
 
 // Writable says which columns of a view a statement can write, or is nil if none.

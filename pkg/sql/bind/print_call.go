@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"bytes"
 	"strconv"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
@@ -84,11 +85,21 @@ func (w *writer) call(n *pg.FuncCall) {
 
 // key writes an expression that rows are grouped or sorted by.
 func (w *writer) key(n *pg.Node) {
-	call := n.GetFuncCall() != nil
-	w.enclose(n.GetColumnRef() == nil && n.GetAConst() == nil && (w.pretty || call), w.uncast(n).write)
-	if c := n.GetAConst(); c != nil && !isUntyped(w.values[n]) && c.GetSval() == nil { // or it would name an output
+	if withoutCasts(n).GetAConst() == nil {
+		w.enclose(n.GetColumnRef() == nil && (w.pretty || n.GetFuncCall() != nil), w.uncast(n).write)
+		return
+	}
+	start := len(w.out)
+	if w.uncast(n).write(); !bytes.Contains(w.out[start:], []byte("::")) { // or it would name an output
 		w.put("::", w.values[n].Type.String())
 	}
+}
+
+func withoutCasts(n *pg.Node) *pg.Node {
+	for n.GetTypeCast() != nil {
+		n = n.GetTypeCast().Arg
+	}
+	return n
 }
 
 func (w *writer) order(items []*pg.Node, key func(*pg.Node)) {

@@ -181,9 +181,9 @@ func (w *writer) operation(n *pg.A_Expr, result *expr.Expr) term {
 	case pg.A_Expr_Kind_AEXPR_IN:
 		return w.in(left, operator, n.Rexpr.GetList().Items, result)
 	case pg.A_Expr_Kind_AEXPR_OP_ANY:
-		return w.quantified(left, operator, expr.Any, w.term(n.Rexpr))
+		return w.quantified(left, operator, expr.Any, w.arrayOperand(n.Rexpr))
 	case pg.A_Expr_Kind_AEXPR_OP_ALL:
-		return w.quantified(left, operator, expr.All, w.term(n.Rexpr))
+		return w.quantified(left, operator, expr.All, w.arrayOperand(n.Rexpr))
 	case pg.A_Expr_Kind_AEXPR_BETWEEN, pg.A_Expr_Kind_AEXPR_BETWEEN_SYM:
 		return w.between(left, n, inside, n.Kind == pg.A_Expr_Kind_AEXPR_BETWEEN_SYM)
 	case pg.A_Expr_Kind_AEXPR_NOT_BETWEEN, pg.A_Expr_Kind_AEXPR_NOT_BETWEEN_SYM:
@@ -212,6 +212,14 @@ func (w *writer) quantified(subject term, operator string, q expr.Quantifier, ar
 		w.put(" ", operator, " ", string(q), " ")
 		w.enclose(true, array.write)
 	})
+}
+
+// arrayOperand keeps a subquery that gives an array from reading as one that gives its elements.
+func (w *writer) arrayOperand(n *pg.Node) term {
+	if withoutCasts(n).GetSubLink().GetSubLinkType() == pg.SubLinkType_EXPR_SUBLINK {
+		return w.cast(w.uncast(n), w.values[n].Type)
+	}
+	return w.term(n)
 }
 
 func (w *writer) in(subject term, operator string, items []*pg.Node, result *expr.Expr) term {

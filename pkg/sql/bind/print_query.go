@@ -36,7 +36,7 @@ func (w *writer) query(n *pg.SelectStmt, l labels) {
 		switch i, named := w.targets[item]; {
 		case !named:
 			w.key(item)
-		case outputs == nil || outputs[i].node.GetAConst() != nil:
+		case outputs == nil || withoutCasts(outputs[i].node).GetAConst() != nil:
 			w.put(strconv.Itoa(i + 1))
 		case outputs[i].node == nil:
 			outputs[i].term.write()

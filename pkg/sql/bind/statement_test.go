@@ -12,10 +12,6 @@ import (
 	"drupe/pkg/types"
 )
 
-func show(e *expr.Expr) string {
-	return expr.Format(e, func(i int) string { return fmt.Sprint("@", i) })
-}
-
 func TestStoredDefaults(t *testing.T) {
 	for definition, want := range map[string]string{
 		"int default null": "",
