@@ -48,16 +48,17 @@ linters:
         pgwire: {deny: [pkg: drupe/pkg/pgwire], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire}/**"]}
         session: {deny: [pkg: drupe/pkg/session], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session}/**"]}
         # SQL
-        ddl: {deny: [pkg: drupe/pkg/sql/ddl], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/ddl}/**"]}
-        exec: {deny: [pkg: drupe/pkg/sql/exec], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/ddl,sql/exec}/**"]}
-        planner: {deny: [pkg: drupe/pkg/sql/planner], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/ddl,sql/exec,sql/planner}/**"]}
-        rewrite: {deny: [pkg: drupe/pkg/sql/rewrite], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/ddl,sql/exec,sql/planner,sql/rewrite}/**"]}
-        estimate: {deny: [pkg: drupe/pkg/sql/estimate], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/ddl,sql/exec,sql/planner,sql/rewrite,sql/estimate}/**"]}
-        stats: {deny: [pkg: drupe/pkg/sql/stats], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,status,pgwire,session,sql/ddl,sql/exec,sql/planner,sql/rewrite,sql/estimate,sql/stats}/**"]}
-        plan: {deny: [pkg: drupe/pkg/sql/plan], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/ddl,sql/exec,sql/planner,sql/plan}/**"]}
-        bind: {deny: [pkg: drupe/pkg/sql/bind], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/ddl,sql/exec,sql/planner,sql/plan,sql/bind}/**"]}
-        logical: {deny: [pkg: drupe/pkg/sql/logical], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/ddl,sql/exec,sql/planner,sql/rewrite,sql/estimate,sql/plan,sql/bind,sql/logical}/**"]}
-        parse: {deny: [pkg: drupe/pkg/sql/parse], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/ddl,sql/exec,sql/plan,sql/bind,sql/parse}/**"]}
+        system: {deny: [pkg: drupe/pkg/sql/system], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/system}/**"]}
+        ddl: {deny: [pkg: drupe/pkg/sql/ddl], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/system,sql/ddl}/**"]}
+        exec: {deny: [pkg: drupe/pkg/sql/exec], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/system,sql/ddl,sql/exec}/**"]}
+        planner: {deny: [pkg: drupe/pkg/sql/planner], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/system,sql/ddl,sql/exec,sql/planner}/**"]}
+        rewrite: {deny: [pkg: drupe/pkg/sql/rewrite], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/system,sql/ddl,sql/exec,sql/planner,sql/rewrite}/**"]}
+        estimate: {deny: [pkg: drupe/pkg/sql/estimate], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/system,sql/ddl,sql/exec,sql/planner,sql/rewrite,sql/estimate}/**"]}
+        stats: {deny: [pkg: drupe/pkg/sql/stats], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,status,pgwire,session,sql/system,sql/ddl,sql/exec,sql/planner,sql/rewrite,sql/estimate,sql/stats}/**"]}
+        plan: {deny: [pkg: drupe/pkg/sql/plan], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/system,sql/ddl,sql/exec,sql/planner,sql/plan}/**"]}
+        bind: {deny: [pkg: drupe/pkg/sql/bind], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/system,sql/ddl,sql/exec,sql/planner,sql/plan,sql/bind}/**"]}
+        logical: {deny: [pkg: drupe/pkg/sql/logical], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/system,sql/ddl,sql/exec,sql/planner,sql/rewrite,sql/estimate,sql/plan,sql/bind,sql/logical}/**"]}
+        parse: {deny: [pkg: drupe/pkg/sql/parse], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql/system,sql/ddl,sql/exec,sql/plan,sql/bind,catalog,sql/parse}/**"]}
         copyfmt: {deny: [pkg: drupe/pkg/sql/copyfmt], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql}/**"]}
         expr: {deny: [pkg: drupe/pkg/sql/expr], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql}/**"]}
         picture: {deny: [pkg: drupe/pkg/sql/picture], files: ["!$test", "**/pkg/**", "!**/pkg/sql/{expr,picture}/**"]}

@@ -1,7 +1,6 @@
 package bind
 
 import (
-	"fmt"
 	"testing"
 	"time"
 
