@@ -44,6 +44,7 @@ linters:
         node: {deny: [pkg: drupe/pkg/node], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node}/**"]}
         monitor: {deny: [pkg: drupe/pkg/monitor], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node}/**"]}
         status: {deny: [pkg: drupe/pkg/status], files: ["!$test", "**/pkg/**", "!**/pkg/coordinator/**"]}
+        backup: {deny: [pkg: drupe/pkg/backup], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment}/**"]}
         # clients
         pgwire: {deny: [pkg: drupe/pkg/pgwire], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire}/**"]}
         session: {deny: [pkg: drupe/pkg/session], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session}/**"]}

@@ -107,6 +107,8 @@ var cases = slices.Concat([]benchCase{
 	{name: "idle memory", measure: onSegments(3, idleMemory), unit: megabytes, drupeOnly: true, goal: 150},
 	{name: "idle share of a core", measure: onSegments(3, idleCPU), unit: percent, drupeOnly: true, goal: 1},
 
+	{name: "backup: writes held up", measure: backupHold, drupeOnly: true, goal: 0.1},
+
 	{name: "start a new cluster", measure: startCluster, drupeOnly: true, goal: 1},
 	{name: "restart qd, light load", measure: restart(cluster.QD, lightLoad), drupeOnly: true, goal: 0.5},
 	{name: "restart seg0, light load", measure: restart(0, lightLoad), drupeOnly: true, goal: 0.5},

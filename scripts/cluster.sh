@@ -17,6 +17,9 @@ usage: cluster.sh VERB [--dir D] [ARGS]
   kill NODE    end a node with SIGKILL
   psql [ARGS]  run psql on the coordinator
   env          print the exports that clients need: eval "$(cluster.sh env)"
+  backup DEST  copy the running cluster, as it is at one point, into a new directory
+  restore SRC [--port P] [--set name=value]...
+               make a new cluster in D from a backup, ready for start
   destroy      kill the nodes and delete D
 
 D defaults to .cluster in the repository. A new cluster has 3 segments and port 7100; segment i
@@ -80,6 +83,12 @@ set_options() {
 print_options() {
 	printf 'port %s\nsegments %s\n' "$port" "$segments"
 	((${#settings[@]} == 0)) || printf 'set %s\n' "${settings[@]}"
+}
+
+save_options() {
+	print_options >"$options_file.new"
+	sync "$options_file.new"
+	mv "$options_file.new" "$options_file"
 }
 
 load_options() {
@@ -201,8 +210,12 @@ claim_directory() {
 }
 
 create() {
-	local password
 	"$bin/qd" init --dir "$dir" --segments "$segments"
+	write_pgpass
+}
+
+write_pgpass() {
+	local password
 	password=$(sed 's/[\\:]/\\&/g' "$dir/password")
 	printf '127.0.0.1:*:*:postgres:%s\n' "$password" >"$dir/pgpass"
 }
@@ -278,11 +291,7 @@ verb_start() {
 	done
 	await_queries "$only"
 	trap - EXIT
-	if [[ $(print_options) != "$old_options" ]]; then
-		print_options >"$options_file.new"
-		sync "$options_file.new"
-		mv "$options_file.new" "$options_file"
-	fi
+	[[ $(print_options) == "$old_options" ]] || save_options
 
 	[[ -z $only ]] || { echo "$only is up on 127.0.0.1:${port_of[$only]}." && return; }
 	[[ $dir == "$root/.cluster" ]] || printf -v where ' --dir %q' "$dir"
@@ -338,6 +347,39 @@ verb_env() {
 	done
 }
 
+verb_backup() {
+	local file include=()
+	[[ ${1:--} != -* ]] || die "backup needs a directory to write to"
+	[[ $(realpath --canonicalize-missing -- "$1")/ != "$dir"/* ]] || die "$1 is inside the cluster's directory, and would be lost with it"
+	is_up qd || die "the cluster is not running: run start first"
+	for file in "$options_file" "$dir/password"; do
+		[[ ! -f $file ]] || include+=(--include "$file")
+	done
+	build
+	exec "$bin/qd" backup --coordinator "127.0.0.1:$port" --certificate "$dir/qd/node.pem" --to "$1" "${include[@]}"
+}
+
+# The options file comes last, so that start refuses a directory whose restore did not finish.
+verb_restore() {
+	local included=${1-}/included restored
+	[[ ${1:--} != -* ]] || die "restore needs the directory of a backup"
+	(segments='' && set_options "${@:2}" && { [[ -z $segments ]] || die "a restore cannot change the number of segments"; })
+	build
+	umask 077
+	"$bin/qd" restore --from "$1" --dir "$dir"
+	[[ ! -f $included/${options_file##*/} ]] || options_file=$included/${options_file##*/} load_options
+	set_options "${@:2}"
+	restored=("$dir"/seg*)
+	segments=${#restored[@]}
+	if [[ -f $included/password ]]; then
+		cat -- "$included/password" >"$dir/password"
+		write_pgpass
+		sync "$dir/password" "$dir/pgpass"
+	fi
+	save_options
+	printf 'Start it, on port %s, with\n  %q start --dir %q\n' "$port" "$0" "$dir"
+}
+
 verb_destroy() {
 	end_nodes KILL "${nodes[@]}"
 	rm -rf "$dir"
@@ -346,8 +388,8 @@ verb_destroy() {
 main() {
 	local verb=${1-} args=() max_args
 	case $verb in
-	start | psql) max_args=$# ;;
-	logs | kill) max_args=1 ;;
+	start | psql | restore) max_args=$# ;;
+	logs | kill | backup) max_args=1 ;;
 	stop | status | env | destroy) max_args=0 ;;
 	help | -h | --help) usage && exit ;;
 	'') usage >&2 && exit 1 ;;
@@ -364,7 +406,7 @@ main() {
 	[[ -n $dir ]] || die "--dir needs a directory"
 	dir=$(realpath --canonicalize-missing -- "$dir")
 	options_file=$dir/drupe-cluster.options
-	if [[ $verb != start ]]; then
+	if [[ $verb != start && $verb != restore ]]; then
 		[[ -e $dir ]] || die "there is no cluster in $dir: run start first"
 		load_options
 	fi

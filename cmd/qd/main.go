@@ -21,6 +21,9 @@ const usage = `usage: qd COMMAND [--help]
   renew      replace the certificates of all nodes
   run        run the coordinator
   wait       wait until queries work on every segment; status 3 says that waiting will not help
+  backup     copy a running cluster, as it is at one point
+  verify     check a backup against its checksums
+  restore    make the data directories of a new cluster from a backup
   decision   read the decision on a prepared branch from the directory of a stopped coordinator`
 
 var commands = map[string]func(context.Context, *pflag.FlagSet, []string) error{
@@ -28,6 +31,9 @@ var commands = map[string]func(context.Context, *pflag.FlagSet, []string) error{
 	"renew":    renew,
 	"run":      run,
 	"wait":     wait,
+	"backup":   takeBackup,
+	"verify":   verifyBackup,
+	"restore":  restoreBackup,
 	"decision": decision,
 }
 

@@ -20,6 +20,9 @@ type Executor func(r *dispatch.Request, tx *xact.Tx, view snapshot.View) error
 // Participant drives a segment's machine.
 type Participant struct {
 	Config
+	// Backup runs a connection for a backup. It is set before Serve.
+	Backup func(context.Context, *dispatch.Conn)
+
 	running context.Context // ends when the node starts to shut down
 	tls     *tls.Config
 	mesh    *dispatch.Mesh

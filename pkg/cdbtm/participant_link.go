@@ -29,6 +29,8 @@ func (p *Participant) Serve(ctx context.Context, raw net.Conn) {
 		p.serveStream(conn, hello.Epoch)
 	case hello.Purpose == dispatch.ForMotions:
 		p.mesh.Serve(conn, hello.From)
+	case hello.Purpose == dispatch.ForBackup:
+		p.Backup(ctx, conn)
 	case hello.Purpose == dispatch.ForFault:
 		err = p.serveFault(ctx, conn)
 	}

@@ -56,6 +56,7 @@ func Run(ctx context.Context, config Config) error {
 		Dispatch: c.newTransactor,
 		Inject:   c.manager.Inject,
 	})
+	sql.Divert = c.serveBackups()
 	page := status.New(c, n.Log)
 	n.Show(monitor.Subject{Metrics: metrics.Coordinator, Ready: c.ready, Page: page}, c.report)
 	return n.Run(ctx, sql.Serve, c.manager.Run, page.Run)

@@ -40,6 +40,9 @@ func (s *Server) login(c *conn) (_ map[string]string, err error) {
 		}
 	}()
 
+	if err := s.divert(c); err != nil {
+		return nil, err
+	}
 	params, err := s.startup(c)
 	if err != nil {
 		return nil, err

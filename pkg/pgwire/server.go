@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"crypto/subtle"
 	"encoding/binary"
+	"errors"
 	"net"
 	"sync"
 	"time"
@@ -25,6 +26,9 @@ const (
 
 // Server serves any number of connections to one backend.
 type Server struct {
+	// Divert, if it is set before Serve, runs the connections that start with a TLS handshake.
+	Divert func(context.Context, net.Conn)
+
 	backend      Backend
 	tls          *TLS
 	log          hclog.Logger
@@ -62,6 +66,10 @@ func (s *Server) Serve(ctx context.Context, socket net.Conn) {
 	defer c.cancel(nil)
 	defer context.AfterFunc(c.ctx, c.interrupt)()
 	params, err := s.login(c)
+	if errors.Is(err, errDiverted) {
+		s.Divert(c.ctx, c.rewound())
+		return
+	}
 	if err == nil {
 		err = s.run(c, params)
 	}

@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"time"
 
+	"drupe/pkg/backup"
 	"drupe/pkg/cdbtm"
 	"drupe/pkg/dispatch"
 	"drupe/pkg/fault"
@@ -53,7 +54,14 @@ func Run(ctx context.Context, config Config) error {
 			return "", pgerror.Unsupported("injecting a fault from a segment into another node")
 		},
 	})
-	show(n, participant)
+	ready := func() error {
+		if !participant.Linked() {
+			return errors.New("the coordinator is not linked")
+		}
+		return nil
+	}
+	participant.Backup = backup.NewSource(n.Store, n.Log, ready, nil).Serve
+	show(n, participant, ready)
 	return n.Run(ctx, func(ctx context.Context, conn net.Conn) {
 		switch conn, first, err := peek(ctx, conn); {
 		case err != nil:
@@ -66,13 +74,7 @@ func Run(ctx context.Context, config Config) error {
 	}, participant.Run)
 }
 
-func show(n *node.Node, p *cdbtm.Participant) {
-	ready := func() error {
-		if !p.Linked() {
-			return errors.New("the coordinator is not linked")
-		}
-		return nil
-	}
+func show(n *node.Node, p *cdbtm.Participant, ready func() error) {
 	n.Show(monitor.Subject{Ready: ready}, func(r metrics.Report) {
 		r.Gauge("drupe_coordinator_linked", "Whether the coordinator's link is open.", metrics.Flag(p.Linked()))
 	})

@@ -31,7 +31,7 @@ func (c ContentID) String() string {
 	return "seg" + strconv.Itoa(int(c))
 }
 
-// Identity is fixed when a store is created.
+// Identity is fixed when a store is created, or restored from a backup.
 type Identity struct {
 	Format   int
 	Cluster  string // random; the same on all nodes
@@ -54,6 +54,12 @@ func (s *Store) loadIdentity() error {
 			s.dir, s.identity.Format, FormatVersion)
 	}
 	return nil
+}
+
+// Rename moves a store that no node runs on to another cluster.
+func (s *Store) Rename(cluster string) {
+	s.identity.Cluster = cluster
+	s.Save(identityName, s.identity, Forced)
 }
 
 // Identity says which node of which cluster the store belongs to.

@@ -37,6 +37,9 @@ type Store struct {
 	// written counts the bytes of all batches. Rest notes it, as of its last call and its last flush.
 	written        atomic.Int64
 	noted, flushed int64
+
+	keeper *keepingFS
+	gate   atomic.Pointer[chan struct{}] // set while an Image holds writes up; closed after
 }
 
 const (
@@ -74,7 +77,8 @@ func Open(c Config) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.loadIdentity(); err != nil {
+	// A crash may have left an image, whose links take up room.
+	if err := errors.Join(s.loadIdentity(), c.FS.RemoveAll(s.keeper.images)); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	s.Commit(s.NewBatch(), Forced) // learns the position
@@ -82,11 +86,13 @@ func Open(c Config) (*Store, error) {
 }
 
 func (c Config) open(options *pebble.Options) (*Store, error) {
+	keeper := &keepingFS{FS: options.FS, plain: c.FS, images: c.FS.PathJoin(c.Dir, imageDir)}
+	options.FS = keeper
 	db, err := pebble.Open(c.FS.PathJoin(c.Dir, pebbleDir), options)
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the store in %s: %w", c.Dir, err)
 	}
-	return &Store{db: db, fs: c.FS, dir: c.Dir, halt: c.Halt}, nil
+	return &Store{db: db, fs: c.FS, dir: c.Dir, halt: c.Halt, keeper: keeper}, nil
 }
 
 func (c Config) options() *pebble.Options {

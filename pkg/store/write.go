@@ -47,6 +47,13 @@ var forcedWrites = [...]metrics.Timer{
 // it is durable, so whatever must wait for durability is published from memory
 // after Commit returns.
 func (s *Store) Commit(b Batch, d Durability) {
+	if gate := s.gate.Load(); gate != nil {
+		<-*gate
+	}
+	s.commit(b, d)
+}
+
+func (s *Store) commit(b Batch, d Durability) pebble.SeqNum {
 	defer s.haltOnPanic()
 	options := pebble.NoSync
 	if d != Unforced {
@@ -58,10 +65,12 @@ func (s *Store) Commit(b Batch, d Durability) {
 	}
 	s.written.Add(int64(b.b.Len()))
 	s.Must(b.b.Commit(options))
+	first := b.b.SeqNum()
 	if d != Unforced {
-		s.advance(uint64(b.b.SeqNum()) + uint64(b.b.Count()))
+		s.advance(uint64(first) + uint64(b.b.Count()))
 	}
 	s.Must(b.b.Close())
+	return first
 }
 
 // haltOnPanic gives a failure of the log the same end as any other failed

@@ -24,10 +24,10 @@ import (
 	"drupe/pkg/store"
 )
 
-const (
-	dirName    = "pg_twophase"
-	tempSuffix = ".tmp"
-)
+// DirName names the directory of the files, in a node's.
+const DirName = "pg_twophase"
+
+const tempSuffix = ".tmp"
 
 // Table lists the prepared transactions.
 type Table struct {
@@ -58,10 +58,10 @@ func Open(s *store.Store, commits *clog.Log) (*Table, error) {
 func Load(s *store.Store, commits *clog.Log) (*Table, error) {
 	fs, nodeDir := s.Dir()
 	t := &Table{
-		store: s, fs: fs, dir: fs.PathJoin(nodeDir, dirName),
+		store: s, fs: fs, dir: fs.PathJoin(nodeDir, DirName),
 		records: map[clog.Xid]Record{}, files: map[clog.Xid]bool{},
 	}
-	if err := store.MakeDir(fs, nodeDir, dirName); err != nil {
+	if err := store.MakeDir(fs, nodeDir, DirName); err != nil {
 		return nil, err
 	}
 	if err := t.readFiles(commits); err != nil {

@@ -98,6 +98,9 @@ func (c *Cluster) Stop(ctx context.Context) error { return c.run(ctx, "stop") }
 // Kill ends a node with SIGKILL, and returns once it is gone.
 func (c *Cluster) Kill(ctx context.Context, n Node) error { return c.run(ctx, "kill", n.String()) }
 
+// Backup copies the running cluster into a new directory.
+func (c *Cluster) Backup(ctx context.Context, dest string) error { return c.run(ctx, "backup", dest) }
+
 // Destroy kills the nodes and deletes their data. It takes no context, as it must run after an interrupt.
 func (c *Cluster) Destroy() error {
 	if c.ports != nil {
