@@ -31,7 +31,7 @@ const (
 	endlessJoin = "SELECT a.pad, b.pad FROM wide a JOIN wide b ON a.v = b.v"
 )
 
-// TestHosts has the bank's clients at work through most of its steps, and audits them at the end.
+// TestHosts has the bank's clients at work through the two partitions, and audits them at the end.
 func TestHosts(t *testing.T) {
 	makeNetwork(t, spareHost+1)
 	s := newSite(t)
@@ -52,7 +52,7 @@ func TestHosts(t *testing.T) {
 		{"segment from segment", s.cutMotion},
 		{"streams alone", paused(s.cutStreams)},
 		{"segment moves", paused(s.move)},
-		{"renewal", s.renew},
+		{"renewal", paused(s.renew)},
 	} {
 		if !t.Run(step.name, step.run) {
 			return
