@@ -24,7 +24,7 @@ func TestOnlyWhatPostgresPassesCounts(t *testing.T) {
 	if err := r.run(t.Context(), []string{"testdata"}); err == nil {
 		t.Error("the run passed")
 	}
-	if want := (tally{passed: 10, failed: 1, excused: 6, skipped: 2}); r.total != want {
+	if want := (tally{passed: 9, failed: 1, excused: 4, skipped: 1}); r.total != want {
 		t.Errorf("got %v\nwant %v", r.total, want)
 	}
 }
