@@ -35,7 +35,7 @@ func TestUtilityStatements(t *testing.T) {
 	}
 	for sql, want := range map[string]Statement{
 		"drop table if exists a, public.b cascade": &Drop{"DROP TABLE", catalog.Table, []catalog.Name{{Name: "a"}, {Schema: "public", Name: "b"}}, true, true},
-		"truncate a, only b":                       &Truncate{"TRUNCATE TABLE", []catalog.Name{{Name: "a"}, {Name: "b"}}, false},
+		"truncate a, only b":                       &Truncate{"TRUNCATE TABLE", []catalog.Name{{Name: "a"}, {Name: "b"}}, false, false},
 		"end and chain":                            &Transaction{Verb: Commit, Tag: "COMMIT", Chain: true},
 		"abort":                                    &Transaction{Verb: Rollback, Tag: "ROLLBACK"},
 		"start transaction isolation level serializable, read write": &Transaction{Verb: Begin, Tag: "START TRANSACTION", Modes: []Assignment{
