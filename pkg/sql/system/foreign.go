@@ -10,7 +10,7 @@ import (
 
 func (s *Source) foreignKeyText(t *table.Descriptor, k *table.ForeignKey) string {
 	parent := s.object(k.Parent)
-	if parent == nil {
+	if parent == nil || slices.Contains(parent.Table.Positions(k.ParentColumns), -1) { // it has just been dropped
 		return ""
 	}
 	var text strings.Builder
