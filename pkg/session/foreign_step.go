@@ -87,7 +87,7 @@ func (d *debts) build(p *planned, k *bind.Keeper, event logical.Event, step keyS
 	var q *logical.Query
 	switch step {
 	case lockChild:
-		q, err = k.Witness(keys)
+		q, err = k.Witness(event, keys)
 	case changeChildren:
 		q, err = k.Act(event, keys)
 	case findHalfNull:

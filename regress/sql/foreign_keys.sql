@@ -83,6 +83,12 @@ UPDATE pairs SET a = a + 10 WHERE a < 3;
 DELETE FROM pairs WHERE b = 'a';
 DELETE FROM pairs;
 SELECT * FROM simple ORDER BY x;
+CREATE TABLE moments (at timestamp PRIMARY KEY);
+CREATE TABLE days (day date REFERENCES moments);
+INSERT INTO moments VALUES ('2020-01-01'), ('2020-01-02 12:00');
+INSERT INTO days VALUES ('2020-01-01');
+INSERT INTO days VALUES ('2020-01-02');
+DELETE FROM moments;
 
 -- A table that refers to itself.
 CREATE TABLE tree (id int, up int REFERENCES tree ON DELETE CASCADE ON UPDATE CASCADE, PRIMARY KEY (id));

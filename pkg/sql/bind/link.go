@@ -148,10 +148,20 @@ func (k *Keeper) Find(keys Keys, eachRow bool) (*logical.Query, error) {
 	return q, err
 }
 
-// Witness gives the key if a row of the child has it. It waits for whoever is deleting that row.
-func (k *Keeper) Witness(key Keys) (*logical.Query, error) {
+// stored returns the key of the child's rows before any cast.
+func (k *Keeper) stored() []*expr.Expr {
+	return logical.Exprs(lists.Pick(k.child.Columns, k.Child.Positions(k.Key.Columns)))
+}
+
+// Witness gives the key, in the types of the table that was written, if a row of the child
+// has it. It waits for whoever is deleting that row.
+func (k *Keeper) Witness(event logical.Event, key Keys) (*logical.Query, error) {
 	rows, _, err := k.children(key, logical.Semi)
-	return k.giving(first(&logical.Lock{Input: rows, Target: k.child, RowLock: logical.RowLock{Mode: lock.ForKeyShare}}), k.own...), err
+	shown := k.stored()
+	if event.OfParent() {
+		shown = k.own
+	}
+	return k.giving(first(&logical.Lock{Input: rows, Target: k.child, RowLock: logical.RowLock{Mode: lock.ForKeyShare}}), shown...), err
 }
 
 // HalfNull gives a key of the child that MATCH FULL refuses, if there is one.
@@ -164,7 +174,7 @@ func (k *Keeper) Orphan() (*logical.Query, error) {
 	parent := k.b.vars.Scan(k.Parent)
 	on, err := k.equal(k.own, logical.Exprs(lists.Pick(parent.Columns, k.Parent.Positions(k.Key.ParentColumns))))
 	orphans := &logical.Join{Kind: logical.Anti, Left: logical.Where(k.child, logical.IsGiven(k.own)...), Right: parent, On: on}
-	return k.giving(first(orphans), k.own...), err
+	return k.giving(first(orphans), k.stored()...), err
 }
 
 // Act deletes or updates the children of some keys that have gone from the parent.
