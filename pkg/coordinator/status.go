@@ -83,7 +83,7 @@ func (c *coordinator) waits(ctx context.Context) (list []status.Wait, _ error) {
 	waits, err := c.manager.Locks(ctx, false)
 	for _, w := range waits {
 		object := w.Object.String()
-		if o := c.Catalog.Get(nil, w.Object.Table); o != nil {
+		if o := c.Catalog.Get(nil, w.Object.Table); o != nil && !w.Object.Kind.IsAdvisory() {
 			if object = c.nameOf(o); w.Object.Kind == lock.RowKind {
 				object = "a row of " + object
 			}

@@ -20,7 +20,7 @@ type Scope uint32
 // Manager grants locks in the order of asking.
 type Manager struct {
 	mu       sync.Mutex
-	queues   [XidKind + 1]map[Object]*queue
+	queues   [kinds]map[Object]*queue
 	waits    map[WaitID]*Request
 	lastWait WaitID
 	waited   chan struct{} // signals that waits is not empty
@@ -29,7 +29,14 @@ type Manager struct {
 // Owner is a transaction's locks. It waits for one at a time.
 type Owner struct {
 	Session SessionID
+	// Lasting marks the session's own locks, which its transactions do not wait for.
+	Lasting bool
 	queues  []*queue // in which it holds something
+}
+
+// sharesWith reports whether the two never wait for each other.
+func (o *Owner) sharesWith(other *Owner) bool {
+	return o == other || (o.Lasting || other.Lasting) && o.Session == other.Session
 }
 
 type queue struct {
@@ -71,7 +78,12 @@ func (m *Manager) Ask(o *Owner, l Lock, scope Scope, p Policy) (granted bool, r 
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	q, g := m.queue(l.Object), grant{o, l.Mode, scope}
-	held := q.heldBy(o)
+	var held modeSet
+	for _, h := range q.grants {
+		if o.sharesWith(h.owner) {
+			held |= h.mode.set()
+		}
+	}
 	// A holder goes ahead of those who wait for it, or it would wait for itself.
 	place := slices.IndexFunc(q.waiters, func(w *Request) bool { return w.mode.conflicts()&held != 0 })
 	if place < 0 {
@@ -174,13 +186,20 @@ func (m *Manager) Release(o *Owner, from Scope) {
 }
 
 // Unlock frees o's locks on one object, which it has only just taken.
-func (m *Manager) Unlock(o *Owner, object Object) {
+func (m *Manager) Unlock(o *Owner, object Object) { m.free(o, object, ^modeSet(0)) }
+
+// Drop frees one of o's locks.
+func (m *Manager) Drop(o *Owner, l Lock) { m.free(o, l.Object, l.Mode.set()) }
+
+func (m *Manager) free(o *Owner, object Object, which modeSet) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for i, q := range slices.Backward(o.queues) {
 		if q.object == object {
-			q.grants = slices.DeleteFunc(q.grants, func(g grant) bool { return g.owner == o })
-			o.queues = slices.Delete(o.queues, i, i+1)
+			q.grants = slices.DeleteFunc(q.grants, func(g grant) bool { return g.owner == o && g.mode.set()&which != 0 })
+			if q.heldBy(o) == 0 {
+				o.queues = slices.Delete(o.queues, i, i+1)
+			}
 			m.wake(q)
 			return
 		}
@@ -253,7 +272,7 @@ func (q *queue) heldBy(o *Owner) (held modeSet) {
 }
 
 func (g grant) conflictsWith(other grant) bool {
-	return g.owner != other.owner && g.mode.conflicts()&other.mode.set() != 0
+	return !g.owner.sharesWith(other.owner) && g.mode.conflicts()&other.mode.set() != 0
 }
 
 // blocks reports whether g conflicts with a holder, or one of the first n waiters.

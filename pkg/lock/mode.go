@@ -72,15 +72,23 @@ const (
 	NameKind
 	RowKind
 	XidKind // held by a transaction, for others to await its end
+	AdvisoryKind
+	AdvisoryPairKind // its key is two integers
+	kinds
 )
 
 // String returns the kind as pg_locks shows it.
-func (k Kind) String() string { return [...]string{"relation", "object", "tuple", "transactionid"}[k] }
+func (k Kind) String() string {
+	return [...]string{"relation", "object", "tuple", "transactionid", "advisory", "advisory"}[k]
+}
+
+// IsAdvisory reports whether applications give such locks their meaning.
+func (k Kind) IsAdvisory() bool { return k == AdvisoryKind || k == AdvisoryPairKind }
 
 // Object is something that can be locked.
 type Object struct {
 	Kind  Kind
-	Table types.OID // of a table or a row
+	Table types.OID // of a table or a row; for an advisory lock, its database
 	ID    uint64
 }
 
@@ -101,6 +109,15 @@ func Name(parent types.OID, name string) Object {
 // Xid returns the object for a transaction.
 func Xid(xid snapshot.Xid) Object { return Object{Kind: XidKind, ID: uint64(xid)} }
 
+// Advisory returns the object for an application's key in a database.
+func Advisory(database types.OID, key int64, pair bool) Object {
+	o := Object{AdvisoryKind, database, uint64(key)}
+	if pair {
+		o.Kind = AdvisoryPairKind
+	}
+	return o
+}
+
 func (o Object) String() string {
 	switch o.Kind {
 	case TableKind:
@@ -109,6 +126,10 @@ func (o Object) String() string {
 		return fmt.Sprintf("a row of relation %d", o.Table)
 	case XidKind:
 		return fmt.Sprintf("transaction %d", o.ID)
+	case AdvisoryKind:
+		return fmt.Sprintf("advisory lock %d", int64(o.ID))
+	case AdvisoryPairKind:
+		return fmt.Sprintf("advisory lock (%d, %d)", int32(o.ID>>32), int32(o.ID))
 	}
 	return "an object of the catalog"
 }

@@ -39,8 +39,10 @@ func On(node store.ContentID, statuses []Status) []NodeStatus {
 	return list
 }
 
-// Statuses lists every wait. With granted, it also lists who holds each table,
-// and whatever else someone waits for.
+var listedKinds = []Kind{TableKind, AdvisoryKind, AdvisoryPairKind}
+
+// Statuses lists every wait. With granted, it also lists who holds each table
+// and advisory lock, and whatever else someone waits for.
 func (m *Manager) Statuses(granted bool) []Status {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -52,13 +54,15 @@ func (m *Manager) Statuses(granted bool) []Status {
 	}
 	for _, r := range m.waits {
 		list = append(list, r.status())
-		if q := r.queue; granted && q.object.Kind != TableKind && q.waiters[0] == r {
+		if q := r.queue; granted && !slices.Contains(listedKinds, q.object.Kind) && q.waiters[0] == r {
 			holders(q)
 		}
 	}
 	if granted {
-		for _, q := range m.queues[TableKind] {
-			holders(q)
+		for _, kind := range listedKinds {
+			for _, q := range m.queues[kind] {
+				holders(q)
+			}
 		}
 	}
 	return list

@@ -112,7 +112,7 @@ func (n *Node) fillLocks(ctx context.Context, rows *vector.Batch, _ *xact.Tx) er
 	text, null := types.TextValue, types.Null
 	for _, l := range locks {
 		database, page, slot, xid, object := n.databaseOf(l.Object.Table), null, null, null, null
-		since := null
+		relation, class, part, since := nullIfZero(l.Object.Table), null, null, null
 		if !l.Granted {
 			since = types.TimeValue(l.Since)
 		}
@@ -123,10 +123,13 @@ func (n *Node) fillLocks(ctx context.Context, rows *vector.Batch, _ *xact.Tx) er
 			database, xid = null, types.IntValue(o.ID)
 		case lock.NameKind:
 			object = types.IntValue(uint32(o.ID))
+		case lock.AdvisoryKind, lock.AdvisoryPairKind:
+			database, relation = relation, null
+			class, object, part = types.IntValue(o.ID>>32), types.IntValue(uint32(o.ID)), types.IntValue(int(o.Kind-lock.AdvisoryKind)+1)
 		default:
 		}
-		rows.AppendRow(text(l.Object.Kind.String()), database, nullIfZero(l.Object.Table), page, slot, null, xid,
-			null, object, null, text(strconv.Itoa(int(l.Session))),
+		rows.AppendRow(text(l.Object.Kind.String()), database, relation, page, slot, null, xid,
+			class, object, part, text(strconv.Itoa(int(l.Session))),
 			nullIfZero(l.Session), text(l.Mode.String()), types.BoolValue(l.Granted), types.BoolValue(false),
 			since, types.IntValue(l.Content))
 	}

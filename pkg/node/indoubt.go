@@ -100,7 +100,9 @@ func (n *Node) describeLocks(tx *xact.Tx, locks []cdbtm.LockCount) string {
 	parts := make([]string, len(locks))
 	for i, l := range locks {
 		what := lock.Object{Kind: l.Kind, Table: l.Table}.String()
-		if o := n.Catalog.Get(tx, l.Table); o != nil {
+		if l.Kind.IsAdvisory() {
+			what = "an advisory key"
+		} else if o := n.Catalog.Get(tx, l.Table); o != nil {
 			what = o.Name
 		} else if l.Kind == lock.RowKind {
 			what = lock.Table(l.Table).String()

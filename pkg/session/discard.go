@@ -16,6 +16,7 @@ func (s *Session) discard(p *portal, what bind.Discard) error {
 		}
 		s.closeAllPortals()
 		s.deallocateAll()
+		functions{s}.UnlockAdvisories()
 		s.settings.ResetIdentity()
 		s.settings.ResetAll()
 	}

@@ -38,8 +38,8 @@ func (s *Session) start(p *portal, last bool) (err error) {
 		err = s.startPrepared(p, st, nil, last)
 	case bind.Discard:
 		err = s.discard(p, st)
-	case *bind.Unlisten:
-		p.tag = "UNLISTEN"
+	case *bind.Nothing:
+		p.tag = st.Tag
 	case *bind.Deallocate:
 		p.tag, err = s.deallocate(st.Name)
 	case *bind.LockTable:

@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"drupe/pkg/catalog"
+	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/session/settings"
 	"drupe/pkg/sql/expr"
@@ -35,16 +36,17 @@ type Session struct {
 	closed     chan struct{} // by Close
 	entered    atomic.Uint32 // the OID of its database, once Enter has locked that
 
-	tx        transaction
-	written   stats.Writes // by the transaction
-	cache     cache
-	sequences sequences
-	random    expr.Random
-	temporary temporary
-	debts     debts
-	described described
-	prepared  map[string]*prepared
-	portals   map[string]*portal
+	tx         transaction
+	written    stats.Writes // by the transaction
+	cache      cache
+	sequences  sequences
+	advisories advisories
+	random     expr.Random
+	temporary  temporary
+	debts      debts
+	described  described
+	prepared   map[string]*prepared
+	portals    map[string]*portal
 	// current is the portal that runs in the interrupter's context, or nil.
 	current *portal
 	// received is when the current message arrived, as a timestamptz.
@@ -59,6 +61,7 @@ func New(ctx context.Context, host *Host, client Client, set *settings.Settings,
 	}
 	s.id, s.closed = set.Values().SessionID, make(chan struct{})
 	s.debts.s = s
+	s.advisories = advisories{lock.Owner{Session: lock.SessionID(s.id), Lasting: true}, map[lock.Lock]int{}}
 	s.twoPhase, _ = t.(TwoPhase)
 	s.login = set.Values().Login.OID
 	set.SetCatalog(func() *catalog.Reader { return new(s.reader()) })
@@ -89,6 +92,7 @@ func (s *Session) Close() {
 	s.wake()
 	s.abort()
 	s.closeAllPortals()
+	functions{s}.UnlockAdvisories()
 	s.dropTrace()
 	s.interrupts.close()
 	if s.temporary.schema != 0 {

@@ -30,7 +30,8 @@ type transaction struct {
 	listed  listed
 	// endsTables is set if a temporary table's ON COMMIT may have something to do.
 	endsTables bool
-	running    int // the portals that have started and not ended
+	running    int                // the portals that have started and not ended
+	advisories map[lock.Lock]bool // that it has taken
 
 	savepoints []savepoint     // the innermost is last
 	serial     savepointSerial // of the latest

@@ -45,6 +45,8 @@ CREATE DATABASE second TEMPLATE first;
 DROP DATABASE first;
 ALTER DATABASE second RENAME TO third;
 \c third
+DROP DATABASE postgres;
+ALTER DATABASE postgres RENAME TO other;
 INSERT INTO s.t DEFAULT VALUES;
 INSERT INTO s.t VALUES (3);
 INSERT INTO s.t (size) VALUES ('small');

@@ -26,4 +26,4 @@ DROP TABLE t;
 -- So do the catalogs and settings of PostgreSQL that are missing.
 SELECT * FROM pg_stats;
 SELECT * FROM information_schema.routines;
-SET maintenance_work_mem = '64MB';
+SET session_replication_role = replica;

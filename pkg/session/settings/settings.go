@@ -171,9 +171,9 @@ func changeable(name string, now scope) (*setting, error) {
 
 // missing are well-known settings of PostgreSQL that Drupe lacks.
 var missing = strings.Fields(`
-	deadlock_timeout effective_cache_size enable_bitmapscan enable_hashagg enable_hashjoin enable_indexscan
-	enable_mergejoin enable_nestloop enable_seqscan enable_sort jit lc_messages lc_monetary lc_numeric lc_time
-	log_statement maintenance_work_mem max_parallel_workers_per_gather random_page_cost`)
+	constraint_exclusion deadlock_timeout escape_string_warning idle_session_timeout lc_messages lc_monetary
+	lc_numeric lc_time log_statement session_replication_role tcp_keepalives_count tcp_keepalives_idle
+	tcp_keepalives_interval`)
 
 func unrecognized(name string) error {
 	if slices.Contains(missing, strings.ToLower(name)) {

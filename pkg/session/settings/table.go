@@ -27,7 +27,7 @@ type setting struct {
 }
 
 // table declares every setting.
-var table = sortedByName([]setting{
+var table = sortedByName(append(tuning(), []setting{
 	{name: "application_name", reported: true,
 		description: "The name that the client gives itself.",
 		field:       text(func(v *Values) *string { return &v.ApplicationName }, printableName)},
@@ -82,6 +82,9 @@ var table = sortedByName([]setting{
 	{name: "synchronize_seqscans", initial: "on",
 		description: "Has no effect: a scan always starts at the beginning.",
 		field:       boolean(func(v *Values) *bool { return &v.idle.synchronizeScans })},
+	{name: "default_with_oids", initial: "off",
+		description: "Whether new tables have an oid column; none has.",
+		field:       only(false, booleans)},
 	{name: "xmloption", initial: "content",
 		description: "Has no effect: there is no XML.",
 		field:       enum(func(v *Values) *string { return &v.idle.xmlOption }, "content", "document")},
@@ -209,7 +212,7 @@ var table = sortedByName([]setting{
 	constant("integer_datetimes", "on", true, "Whether timestamps are held as integers."),
 	constant("ssl", "on", false, "Whether clients may use TLS."),
 	constant("in_hot_standby", "off", true, "Whether the server is a standby."),
-})
+}...))
 
 // byName finds a setting by its name in lower case.
 var byName = func() map[string]*setting {

@@ -153,4 +153,5 @@ func (v *Values) Repeatable() bool { return v.Transaction.Isolation == Repeatabl
 type idleValues struct {
 	checkFunctionBodies, rowSecurity, synchronizeScans bool
 	xmlOption, tablespace, accessMethod                string
+	tuned                                              map[string]string // by name; replaced, never changed
 }

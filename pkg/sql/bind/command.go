@@ -87,7 +87,9 @@ func (b *binder) command(tree *pg.Node) (Statement, error) {
 	case *pg.Node_DiscardStmt:
 		return discards[n.DiscardStmt.Target], nil
 	case *pg.Node_UnlistenStmt:
-		return &Unlisten{}, nil
+		return &Nothing{"UNLISTEN"}, nil // there is no LISTEN, but pools send this to reset a session
+	case *pg.Node_CreateExtensionStmt:
+		return createExtension(n.CreateExtensionStmt)
 	case *pg.Node_DeallocateStmt:
 		return &Deallocate{Name: n.DeallocateStmt.Name}, nil
 	}

@@ -64,10 +64,14 @@ func (e *editor) appendKey(keys []table.Index, c constraint) ([]table.Index, err
 	if err := cmp.Or(checkIndexStorage(c.Indexspace, c.Options, len(c.Keys)), refuse(
 		feature{c.Deferrable || c.Initdeferred || c.deferrable, "a DEFERRABLE unique key", c.Location},
 		feature{c.NullsNotDistinct, "NULLS NOT DISTINCT", c.Location},
-		feature{len(c.Including) > 0, "INCLUDE", c.Location},
 		feature{c.Indexname != "", "USING INDEX", c.Location},
 	)); err != nil {
 		return nil, err
+	}
+	for _, name := range words(c.Including) {
+		if columnIndex(e.t, name) < 0 {
+			return nil, errorAt(c.Location, pgerror.UndefinedColumn, `column "%s" named in key does not exist`, name)
+		}
 	}
 	names := words(c.Keys)
 	if c.column != "" {

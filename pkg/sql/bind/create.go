@@ -96,3 +96,11 @@ func refuseInCreate(n *pg.CreateStmt) error {
 		feature{n.OfTypename != nil, "a typed table", n.OfTypename.GetLocation()},
 	)
 }
+
+// createExtension lets pass what schema files, such as Rails's, say of every database.
+func createExtension(n *pg.CreateExtensionStmt) (Statement, error) {
+	if n.Extname != "plpgsql" || !n.IfNotExists {
+		return nil, pgerror.Unsupported("CREATE EXTENSION")
+	}
+	return &Nothing{"CREATE EXTENSION"}, nil
+}

@@ -18,8 +18,6 @@ var missingIndexMethods = []string{"hash", "gist", "spgist", "gin", "brin", "bit
 
 func (b *binder) createIndex(n *pg.IndexStmt) (*CreateIndex, error) {
 	if err := cmp.Or(refuse(
-		feature{n.Concurrent, "CREATE INDEX CONCURRENTLY", nowhere},
-		feature{len(n.IndexIncludingParams) > 0, "INCLUDE", nowhere},
 		feature{n.NullsNotDistinct, "NULLS NOT DISTINCT", nowhere},
 		feature{slices.Contains(missingIndexMethods, n.AccessMethod), "an index USING " + n.AccessMethod, nowhere},
 	), checkIndexStorage(n.TableSpace, n.Options, len(n.IndexParams))); err != nil {
@@ -42,11 +40,30 @@ func (b *binder) createIndex(n *pg.IndexStmt) (*CreateIndex, error) {
 			}
 			x.Key = append(x.Key, k)
 		}
+		for _, item := range n.IndexIncludingParams {
+			if err := e.checkIncluded(item.GetIndexElem().Name); err != nil {
+				return err
+			}
+		}
 		e.t.Indexes = append(e.t.Indexes, x)
 		return nil
 	})
+	if n.Concurrent {
+		b.notify(pgerror.New(pgerror.SuccessfulCompletion, "CONCURRENTLY has no effect: writers wait while the index is built"))
+	}
 	name, err := b.nameOf(n.Relation)
 	return &CreateIndex{"CREATE INDEX", n.Idxname, name, n.IfNotExists, edit}, err
+}
+
+// checkIncluded checks a column of INCLUDE, which is not kept: no result depends on it.
+func (e *editor) checkIncluded(name string) error {
+	switch {
+	case name == "":
+		return pgerror.New(pgerror.FeatureNotSupported, "expressions are not supported in included columns")
+	case columnIndex(e.t, name) < 0:
+		return pgerror.New(pgerror.UndefinedColumn, `column "%s" does not exist`, name)
+	}
+	return nil
 }
 
 // patternClasses order text bytewise, as every index here does.

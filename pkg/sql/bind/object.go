@@ -55,9 +55,6 @@ func (b *binder) altered(kind catalog.Kind, r *pg.RangeVar, object *pg.Node, ifE
 }
 
 func (b *binder) drop(kind catalog.Kind, n *pg.DropStmt) (*Drop, error) {
-	if n.Concurrent {
-		return nil, pgerror.Unsupported("DROP INDEX CONCURRENTLY")
-	}
 	names, err := b.objectNames(n.Objects)
 	return &Drop{tagged("DROP " + Keyword(kind)), kind, names, n.MissingOk, n.Behavior == pg.DropBehavior_DROP_CASCADE}, err
 }

@@ -43,14 +43,14 @@ var discards = map[pg.DiscardMode]Discard{
 	pg.DiscardMode_DISCARD_SEQUENCES: DiscardSequences, pg.DiscardMode_DISCARD_TEMP: DiscardTemp,
 }
 
-// Unlisten does nothing, as there is no LISTEN. Pools send it to reset a session.
-type Unlisten struct{}
+// Nothing is a statement that has nothing to do.
+type Nothing struct{ Tag string }
 
 func (*Prepare) statement()    {}
 func (*Execute) statement()    {}
 func (*Deallocate) statement() {}
 func (Discard) statement()     {}
-func (*Unlisten) statement()   {}
+func (*Nothing) statement()    {}
 
 func (b *binder) prepare(n *pg.PrepareStmt) (_ *Prepare, err error) {
 	p := &Prepare{Name: n.Name, Statement: b.parsed, Params: make([]types.Type, len(n.Argtypes))}

@@ -64,6 +64,11 @@ func (e Env) createDatabase(s *bind.CreateDatabase) (err error) {
 	return e.copyDatabase(template.OID, o.OID)
 }
 
+func errFirstDatabase(verb string) error {
+	return pgerror.New(pgerror.FeatureNotSupported, `cannot %s database "postgres"`, verb).
+		WithDetail("The cluster's own programs connect to it.")
+}
+
 func (e Env) dropDatabase(s *bind.DropDatabase) error {
 	o, err := e.lockDatabase(s.Name, e.RequireOwner)
 	switch {
@@ -75,6 +80,8 @@ func (e Env) dropDatabase(s *bind.DropDatabase) error {
 		return pgerror.New(pgerror.WrongObjectType, "cannot drop a template database")
 	case o.OID == e.Path.Database:
 		return pgerror.New(pgerror.ObjectInUse, "cannot drop the currently open database")
+	case o.OID == catalog.FirstDatabase:
+		return errFirstDatabase("drop")
 	}
 	if err := e.requireVacant(o, "", s.Force); err != nil {
 		return err
@@ -91,6 +98,8 @@ func (e Env) renameDatabase(s *bind.RenameDatabase) error {
 		return denied("permission denied to rename database")
 	case o.OID == e.Path.Database:
 		return pgerror.New(pgerror.FeatureNotSupported, "current database cannot be renamed")
+	case o.OID == catalog.FirstDatabase:
+		return errFirstDatabase("rename")
 	}
 	renamed := o.Renamed(0, s.NewName)
 	if _, err := e.reserve(renamed, false); err != nil {

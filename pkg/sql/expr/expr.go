@@ -94,6 +94,7 @@ func (e *Env) moment() moment { return moment{e, e.changes} }
 // Session serves the functions that can only run where the client is.
 type Session interface {
 	Sequences
+	Advisories
 	Setting(name string) (string, error)
 	SetSetting(name, value string, local bool) (string, error)
 	Roles

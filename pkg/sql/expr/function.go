@@ -179,7 +179,7 @@ func newRegistry() *registry {
 	r.declare("Arrays and series", r.declareArrays, r.declareRecords, r.declareSeries)
 	r.declare("Enums", r.declareEnums)
 	r.declare("JSON", r.declareJSON)
-	r.declare("The system", r.declareSystem, r.declareRegclass, r.declareCatalog, r.declareBackends, r.declareRoles, r.declareHeuristics, r.declareSequences, r.declarePlanned)
+	r.declare("The system", r.declareSystem, r.declareRegclass, r.declareCatalog, r.declareBackends, r.declareRoles, r.declareHeuristics, r.declareAdvisories, r.declareSequences, r.declarePlanned)
 	r.derive()
 	return r
 }

@@ -50,8 +50,6 @@ func (r *registry) declareSystem() {
 	r.function("pg_sleep", signature{types.Float8}, types.Void, sleep).is(Volatile)
 	r.function("pg_sleep_for", signature{types.Interval}, types.Void, sleepFor).is(Volatile)
 	r.function("pg_sleep_until", signature{types.Timestamptz}, types.Void, sleepUntil).is(Volatile)
-	// A session can hold no advisory lock. Pools call this to reset one.
-	r.function("pg_advisory_unlock_all", nil, types.Void, func(*call, []types.Value) (types.Value, error) { return types.Value{}, nil }).is(Volatile)
 	r.function("num_nulls", signature{anyKind}, integer, countNulls(true)).onNulls().variadic = true
 	r.function("num_nonnulls", signature{anyKind}, integer, countNulls(false)).onNulls().variadic = true
 
