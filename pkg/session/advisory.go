@@ -4,6 +4,7 @@ package session
 
 import (
 	"context"
+	"sync"
 
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
@@ -11,11 +12,12 @@ import (
 )
 
 // maxAdvisoryLocks bounds those of a session and its transaction together.
-const maxAdvisoryLocks = 100_000
+const maxAdvisoryLocks = 20_000
 
 // advisories are the locks that outlast transactions.
 type advisories struct {
 	owner lock.Owner
+	mu    sync.Mutex        // for the slices of one statement; it also guards the transaction's set
 	times map[lock.Lock]int // each must be unlocked as often as it was locked
 }
 
@@ -32,6 +34,8 @@ func (f functions) LockAdvisory(ctx context.Context, a expr.Advisory, wait bool)
 	if wait {
 		policy = lock.Wait
 	}
+	f.advisories.mu.Lock()
+	defer f.advisories.mu.Unlock()
 	if len(f.advisories.times)+len(f.tx.advisories) >= maxAdvisoryLocks {
 		return false, pgerror.New(pgerror.OutOfMemory, "a session cannot hold more than %d advisory locks", maxAdvisoryLocks)
 	}
@@ -64,6 +68,8 @@ func (f functions) LockAdvisory(ctx context.Context, a expr.Advisory, wait bool)
 }
 
 func (f functions) UnlockAdvisory(a expr.Advisory) bool {
+	f.advisories.mu.Lock()
+	defer f.advisories.mu.Unlock()
 	switch l := f.advisoryLock(a); f.advisories.times[l] {
 	case 0:
 		f.warn(pgerror.GeneralWarning, "you don't own a lock of type %s", l.Mode)
@@ -78,6 +84,8 @@ func (f functions) UnlockAdvisory(a expr.Advisory) bool {
 }
 
 func (f functions) UnlockAdvisories() {
+	f.advisories.mu.Lock()
+	defer f.advisories.mu.Unlock()
 	clear(f.advisories.times)
 	f.host.Xacts.Locks.Release(&f.advisories.owner, 0)
 }

@@ -61,7 +61,7 @@ func New(ctx context.Context, host *Host, client Client, set *settings.Settings,
 	}
 	s.id, s.closed = set.Values().SessionID, make(chan struct{})
 	s.debts.s = s
-	s.advisories = advisories{lock.Owner{Session: lock.SessionID(s.id), Lasting: true}, map[lock.Lock]int{}}
+	s.advisories = advisories{owner: lock.Owner{Session: lock.SessionID(s.id), Lasting: true}, times: map[lock.Lock]int{}}
 	s.twoPhase, _ = t.(TwoPhase)
 	s.login = set.Values().Login.OID
 	set.SetCatalog(func() *catalog.Reader { return new(s.reader()) })

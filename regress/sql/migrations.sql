@@ -27,3 +27,12 @@ SELECT name, setting FROM pg_settings WHERE name IN ('jit', 'enable_seqscan', 'r
 SHOW maintenance_work_mem;
 RESET maintenance_work_mem;
 SHOW maintenance_work_mem;
+
+-- A queue's worker locks only the jobs that it is given.
+CREATE TABLE jobs (id int PRIMARY KEY);
+INSERT INTO jobs SELECT generate_series(1, 5000);
+BEGIN;
+SELECT count(*) FROM (SELECT id FROM jobs WHERE pg_try_advisory_xact_lock(id) LIMIT 2) taken;
+SELECT count(*) FROM pg_locks WHERE locktype = 'advisory';
+COMMIT;
+SELECT hashtext('plum');

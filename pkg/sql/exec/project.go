@@ -118,7 +118,11 @@ type filter struct {
 }
 
 func newFilter(r *run, n *plan.Filter) *filter {
-	return &filter{unary: r.over(n.Input), predicate: expr.Compile(n.Predicate)}
+	f := &filter{unary: r.over(n.Input), predicate: expr.Compile(n.Predicate)}
+	if expr.IsAdvisory(n.Predicate) {
+		f.input = &trickle{unary: f.unary}
+	}
+	return f
 }
 
 func (f *filter) Next() (*vector.Batch, error) {

@@ -2,6 +2,7 @@ package expr
 
 import (
 	"context"
+	"strings"
 
 	"drupe/pkg/types"
 )
@@ -21,6 +22,11 @@ type Advisories interface {
 	// UnlockAdvisory undoes one LockAdvisory, and reports whether there was one.
 	UnlockAdvisory(a Advisory) bool
 	UnlockAdvisories()
+}
+
+// IsAdvisory reports whether an expression takes or frees an advisory lock.
+func IsAdvisory(e *Expr) bool {
+	return Contains(e, func(e *Expr) bool { return e.Op == Call && strings.Contains(e.function().name, "_advisory_") })
 }
 
 func (r *registry) declareAdvisories() {
@@ -46,6 +52,10 @@ func (r *registry) declareAdvisories() {
 	declare("pg_try_advisory_lock", types.Bool, false, try)
 	declare("pg_try_advisory_xact_lock", types.Bool, true, try)
 	declare("pg_advisory_unlock", types.Bool, false, func(env *Env, a Advisory) (bool, error) { return env.Session.UnlockAdvisory(a), nil })
+	// Applications make their keys with this.
+	r.function("hashtext", signature{types.Text}, types.Int4, func(_ *call, a []types.Value) (types.Value, error) {
+		return types.IntValue(int32(types.HashText(a[0].Bytes))), nil
+	})
 	r.function("pg_advisory_unlock_all", nil, types.Void, func(c *call, _ []types.Value) (types.Value, error) {
 		c.env.Session.UnlockAdvisories()
 		return types.Value{}, nil
