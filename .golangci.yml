@@ -68,7 +68,7 @@ linters:
         access: {deny: [pkg: drupe/pkg/access], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql,catalog,access}/**"]}
         # distribution
         cdbtm: {deny: [pkg: drupe/pkg/cdbtm], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql,catalog,cdbtm}/**"]}
-        dispatch: {deny: [pkg: drupe/pkg/dispatch], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql,catalog,cdbtm,dispatch}/**"]}
+        dispatch: {deny: [pkg: drupe/pkg/dispatch], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,backup,pgwire,session,sql,catalog,cdbtm,dispatch}/**"]}
         # storage
         table: {deny: [pkg: drupe/pkg/table], files: ["!$test", "**/pkg/**", "!**/pkg/{coordinator,segment,node,pgwire,session,sql,catalog,cdbtm,dispatch,table}/**"]}
         sequence: {deny: [pkg: drupe/pkg/sequence], files: ["!$test", "**/pkg/{heap,index,xact,lock,snapshot,twophase,distributedlog,clog,store,vector,types,fault,pgerror}/**"]}

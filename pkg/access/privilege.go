@@ -47,7 +47,8 @@ func Named(keyword string) Privileges {
 // Each yields the privileges one by one.
 func (p Privileges) Each() iter.Seq[Privileges] {
 	return func(yield func(Privileges) bool) {
-		for rest := p; rest != 0 && yield(rest&-rest); rest &= rest - 1 {
+		for rest := p; rest != 0 && yield(rest&-rest); {
+			rest &= rest - 1
 		}
 	}
 }

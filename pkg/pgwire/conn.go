@@ -84,17 +84,18 @@ func (c *conn) setDeadline(t time.Time) {
 }
 
 // await buffers the next message, whose type must be one of those expected, and
-// returns its type and size. Any error is fatal.
-func (c *conn) await(expected string, maxBytes int) (kind byte, size int, err error) {
-	if kind, size, err = c.awaitHeader(expected, maxBytes); err == nil {
+// returns its type. Any error is fatal.
+func (c *conn) await(expected string, maxBytes int) (kind byte, err error) {
+	kind, size, err := c.awaitHeader(expected, maxBytes)
+	if err == nil {
 		if _, err := c.in.peek(size); err != nil {
-			return 0, 0, errGone
+			return 0, errGone
 		}
 	}
-	return kind, size, err
+	return kind, err
 }
 
-// awaitHeader is await, but buffers no more than it must.
+// awaitHeader is await, but buffers no more than it must, and returns the size too.
 func (c *conn) awaitHeader(expected string, maxBytes int) (kind byte, size int, err error) {
 	for c.in.unread > 0 {
 		if _, err := c.in.nextPart(c.in.unread); err != nil {

@@ -102,7 +102,7 @@ func (r *copyReader) receive() error {
 	case !isOneOf(kind, copyKinds+"HS"):
 		err = violation("unexpected message type 0x%02X during COPY from stdin", kind).WithSeverity(pgerror.Fatal)
 	default:
-		_, _, err = c.await(allKinds, maxTextBytes)
+		_, err = c.await(allKinds, maxTextBytes)
 	}
 	if err := r.interruption(err); err != nil {
 		return err

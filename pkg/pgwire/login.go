@@ -192,7 +192,7 @@ func ask[T pgproto3.FrontendMessage](c *conn, authType uint32, request pgproto3.
 	if err := c.decoder.SetAuthType(authType); err != nil {
 		return answer, err
 	}
-	kind, _, err := c.await("pX", maxLoginBytes)
+	kind, err := c.await("pX", maxLoginBytes)
 	if err != nil {
 		return answer, err
 	}

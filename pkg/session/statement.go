@@ -57,9 +57,8 @@ func (s *Session) plan(st *statement) (*planned, error) {
 	if p.Bound, err = bind.Bind(st.parsed, &names, slices.Clone(st.declared), &style); err != nil {
 		return nil, err
 	}
-	switch inner := p.Statement.(type) {
-	case *bind.Show:
-		p.Columns, _, err = s.show(inner)
+	if show, ok := p.Statement.(*bind.Show); ok {
+		p.Columns, _, err = s.show(show)
 	}
 	if p.Query != nil && p.Refusal == nil {
 		p.plan, err = s.build(p.Query, len(p.Params), &p.leases)

@@ -131,7 +131,7 @@ func (g *generator) joinUsing(left, right relation, word string) (_ relation, ok
 			r.sql, r.columns = r.sql+" AS "+alias, append(r.columns, qualified(alias, merged)...)
 		}
 	}
-	r.star = append(merged, where(r.star, func(c column) bool { return len(named(merged, c.name)) == 0 })...)
+	r.star = slices.Concat(merged, where(r.star, func(c column) bool { return len(named(merged, c.name)) == 0 }))
 	return r, true
 }
 

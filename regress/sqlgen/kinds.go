@@ -66,8 +66,6 @@ func (k kind) family() []kind {
 	return families[slices.IndexFunc(families, func(f []kind) bool { return slices.Contains(f, k) })]
 }
 
-func (k kind) isInteger() bool { return k <= smallint }
-
 // common returns the kind that a set operation or USING makes of two. It has none where a conversion
 // would round, or where the order of the two decides.
 func common(a, b kind) (kind, bool) {

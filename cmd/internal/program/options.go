@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// OptionsFile, in a node's directory, has a flag on each line, as name=value.
+// OptionsFile is in a node's directory, and has a flag on each line, as name=value.
 const OptionsFile = "node.conf"
 
 const optionsHelp = `A flag that is not given comes from the environment, as in DRUPE_LISTEN=10.0.0.2:7102, where

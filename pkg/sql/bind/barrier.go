@@ -9,6 +9,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"drupe/pkg/catalog"
+	"drupe/pkg/lists"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/logical"
 )
@@ -56,7 +57,7 @@ func guardSubqueries(shown, e *expr.Expr) *expr.Expr {
 			return nil
 		}
 		guarded := *node
-		guarded.Args = mapped(node.Args, func(arg *expr.Expr) *expr.Expr { return onlyIf(shown, guardSubqueries(shown, arg)) })
+		guarded.Args = lists.Map(node.Args, func(arg *expr.Expr) *expr.Expr { return onlyIf(shown, guardSubqueries(shown, arg)) })
 		return &guarded
 	})
 }

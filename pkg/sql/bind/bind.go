@@ -9,6 +9,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"drupe/pkg/catalog"
+	"drupe/pkg/lists"
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
@@ -43,7 +44,7 @@ type Bound struct {
 // time zone and date order.
 func Bind(s parse.Statement, names *catalog.Reader, params []types.Type, style *types.Style) (*Bound, error) {
 	b := &binder{parsed: s, catalog: names, takesParams: params != nil, checker: new(checker)}
-	b.typer = expr.Typer{Params: mapped(params, names.Current), Style: style}
+	b.typer = expr.Typer{Params: lists.Map(params, names.Current), Style: style}
 	statement, err := b.statement(s.Tree)
 	if err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ package bind
 import (
 	"slices"
 
+	"drupe/pkg/lists"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/logical"
 	"drupe/pkg/types"
@@ -64,7 +65,7 @@ func filter(input logical.Relation, condition *expr.Expr) logical.Relation {
 // that it does not keep.
 func (b *binder) compute(to *logical.Relation, exprs []*expr.Expr, keep func(*expr.Expr) bool) []logical.Column {
 	step := &logical.Compute{Input: *to}
-	columns := mapped(exprs, func(e *expr.Expr) logical.Column {
+	columns := lists.Map(exprs, func(e *expr.Expr) logical.Column {
 		if keep(e) {
 			return logical.ColumnOf(e)
 		}
@@ -80,13 +81,13 @@ func (b *binder) compute(to *logical.Relation, exprs []*expr.Expr, keep func(*ex
 
 func isColumn(e *expr.Expr) bool { return e.Op == expr.Column }
 
-func (b *binder) newColumns(ts []types.Type) []logical.Column { return mapped(ts, b.vars.New) }
+func (b *binder) newColumns(ts []types.Type) []logical.Column { return lists.Map(ts, b.vars.New) }
 
 func typesOf(columns []logical.Column) []types.Type {
-	return mapped(columns, func(c logical.Column) types.Type { return c.Type })
+	return lists.Map(columns, func(c logical.Column) types.Type { return c.Type })
 }
 
-func exprsOf(columns []logical.Column) []*expr.Expr { return mapped(columns, logical.Column.Expr) }
+func exprsOf(columns []logical.Column) []*expr.Expr { return lists.Map(columns, logical.Column.Expr) }
 
 // unique returns the first of each column.
 func unique(columns []logical.Column) []logical.Column {

@@ -94,7 +94,7 @@ func (s *scope) conflictTarget(n *pg.InferClause, t *table.Descriptor) (func(tab
 	}
 	where, err := s.scalar(inIndexPredicate).condition("WHERE", n.WhereClause)
 	return func(x table.Index) bool {
-		key := mapped(x.Key, func(k table.IndexColumn) *expr.Expr { return logical.KeyPart(t, k) })
+		key := lists.Map(x.Key, func(k table.IndexColumn) *expr.Expr { return logical.KeyPart(t, k) })
 		return isAmong(key, named) && isAmong(named, key) && logical.Serves(&x, expr.Fold(where))
 	}, err
 }

@@ -7,6 +7,7 @@ import (
 
 	"drupe/pkg/access"
 	"drupe/pkg/catalog"
+	"drupe/pkg/lists"
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/copyfmt"
@@ -66,7 +67,7 @@ func (b *binder) copyTable(n *pg.CopyStmt) (Statement, error) {
 	}
 	b.checker.require(b.catalog, o, access.Select)
 	from := b.fromTable(t, nil)
-	q, err := b.finish(Select, rows{from.source, mapped(positions, func(i int) output { return output{field: from.fields[i]} })})
+	q, err := b.finish(Select, rows{from.source, lists.Map(positions, func(i int) output { return output{field: from.fields[i]} })})
 	if err != nil {
 		return nil, err
 	}
@@ -74,11 +75,11 @@ func (b *binder) copyTable(n *pg.CopyStmt) (Statement, error) {
 }
 
 func (b *binder) copyFrom(n *pg.CopyStmt, t *table.Descriptor, positions []int) (Statement, error) {
-	options, err := copyOptions(n, mapped(positions, func(i int) Column { return Column{Name: t.Columns[i].Name, Type: t.Columns[i].Type} }))
+	options, err := copyOptions(n, lists.Map(positions, func(i int) Column { return Column{Name: t.Columns[i].Name, Type: t.Columns[i].Type} }))
 	if err != nil {
 		return nil, err
 	}
-	data := &logical.CopyData{Columns: mapped(positions, func(i int) logical.Column { return b.vars.New(t.Columns[i].Type) })}
+	data := &logical.CopyData{Columns: lists.Map(positions, func(i int) logical.Column { return b.vars.New(t.Columns[i].Type) })}
 	d := &destination{binder: b, target: &target{table: t}, columns: positions, overriding: pg.OverridingKind_OVERRIDING_SYSTEM_VALUE}
 	insert, err := d.insertFrom(data, exprsOf(data.Columns))
 	if err != nil {
@@ -97,7 +98,7 @@ func (b *binder) copyFrom(n *pg.CopyStmt, t *table.Descriptor, positions []int) 
 // copyCondition binds a WHERE over the columns of the data. Any other column of
 // the table stands for its default, which row holds.
 func (b *binder) copyCondition(n *pg.Node, t *table.Descriptor, positions []int, row []*expr.Expr) (*expr.Expr, error) {
-	columns := mapped(t.Columns, func(c table.Column) Column { return Column{Name: c.Name, Type: c.Type} })
+	columns := lists.Map(t.Columns, func(c table.Column) Column { return Column{Name: c.Name, Type: c.Type} })
 	condition, err := b.newScope(newRelation(t.Name, columns)).scalar(inCopy).condition("WHERE", n)
 	if err != nil {
 		return nil, err

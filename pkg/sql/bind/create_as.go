@@ -11,6 +11,7 @@ import (
 
 	"drupe/pkg/access"
 	"drupe/pkg/catalog"
+	"drupe/pkg/lists"
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sequence"
@@ -179,7 +180,7 @@ func (e *editor) likeChecks(source *table.Descriptor, first int, options uint32)
 // likePins turns the pins of an expression over a table's columns to their copies.
 func (e *editor) likePins(pins []table.Pin, source *table.Descriptor, first int) []table.Pin {
 	pins = slices.Clone(pins)
-	pins[0].Columns = mapped(pins[0].Columns, func(column table.PinnedColumn) table.PinnedColumn {
+	pins[0].Columns = lists.Map(pins[0].Columns, func(column table.PinnedColumn) table.PinnedColumn {
 		column.ID = e.t.Columns[first+source.Position(column.ID)].ID
 		return column
 	})

@@ -7,6 +7,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"drupe/pkg/catalog"
+	"drupe/pkg/lists"
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
@@ -52,7 +53,7 @@ func (s *scope) from(source logical.Relation, items []*pg.Node) (logical.Relatio
 
 // forbid returns entries that LATERAL may not use.
 func forbid(entries []entry) []entry {
-	return mapped(entries, func(e entry) entry { return entry{e.relation, e.joined, true} })
+	return lists.Map(entries, func(e entry) entry { return entry{e.relation, e.joined, true} })
 }
 
 // checkNames refuses two relations that go by one name, unless their schemas tell them apart.
@@ -180,6 +181,6 @@ func (s *scope) fromQuery(n *pg.SelectStmt, lock logical.RowLock) (item, error) 
 // fromRow returns an item that has one row.
 func (b *binder) fromRow(name string, fields []field) item {
 	row := fieldValues(fields)
-	values := &logical.Values{Rows: [][]*expr.Expr{row}, Columns: b.newColumns(mapped(row, func(e *expr.Expr) types.Type { return e.Type }))}
+	values := &logical.Values{Rows: [][]*expr.Expr{row}, Columns: b.newColumns(lists.Map(row, func(e *expr.Expr) types.Type { return e.Type }))}
 	return item{source: values, relation: relationOf(name, fieldNames(fields), values.Columns)}
 }

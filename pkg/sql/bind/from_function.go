@@ -8,6 +8,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"drupe/pkg/lists"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/logical"
@@ -46,7 +47,7 @@ func (s *scope) fromFunctions(n *pg.RangeFunction) (item, error) {
 		case !alone: // it has a value only in the first row
 			one := s.vars.New(types.Int8.Type())
 			step.Calls, step.Columns = append(step.Calls, s.upTo(bigint(1))), append(step.Columns, one)
-			f.values = mapped(f.values, func(e *expr.Expr) *expr.Expr { return onlyIf(s.op(one.Expr(), "=", bigint(1)), e) })
+			f.values = lists.Map(f.values, func(e *expr.Expr) *expr.Expr { return onlyIf(s.op(one.Expr(), "=", bigint(1)), e) })
 		}
 		for i, e := range f.values {
 			fields = append(fields, field{f.names[i], e})
@@ -115,7 +116,7 @@ func splitUnnest(n *pg.Node) []*pg.Node {
 	if len(call.GetArgs()) < 2 || !slices.Equal(words(call.Funcname), []string{"unnest"}) || aggregateSyntax("", call) != "" || call.Over != nil {
 		return []*pg.Node{n}
 	}
-	return mapped(call.Args, func(arg *pg.Node) *pg.Node { return pg.MakeFuncCallNode(call.Funcname, []*pg.Node{arg}, call.Location) })
+	return lists.Map(call.Args, func(arg *pg.Node) *pg.Node { return pg.MakeFuncCallNode(call.Funcname, []*pg.Node{arg}, call.Location) })
 }
 
 func (s *scope) tableFunction(n *pg.Node, definitions []*pg.Node) (f tableFunction, err error) {

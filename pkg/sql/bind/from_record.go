@@ -8,6 +8,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"drupe/pkg/lists"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/table"
@@ -23,7 +24,7 @@ func (b *binder) defineColumns(f *tableFunction, definitions []*pg.Node, call *p
 		return err
 	}
 	*f.set = f.set.WithColumns(columns)
-	f.names, f.columns = mapped(columns, fieldName), b.newColumns(f.set.Columns)
+	f.names, f.columns = lists.Map(columns, fieldName), b.newColumns(f.set.Columns)
 	f.values = exprsOf(f.columns)
 	return nil
 }
@@ -41,7 +42,7 @@ func (b *binder) openRecord(f *tableFunction, definitions []*pg.Node, call *pg.N
 			return pgerror.New(pgerror.DatatypeMismatch, "function return row and query-specified return row do not match")
 		}
 	}
-	f.names, f.values = mapped(columns, fieldName), expr.FieldsOf(record)
+	f.names, f.values = lists.Map(columns, fieldName), expr.FieldsOf(record)
 	return nil
 }
 

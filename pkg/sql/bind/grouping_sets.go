@@ -10,6 +10,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"drupe/pkg/lists"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/logical"
@@ -163,7 +164,7 @@ func (s *selection) addPhantoms(step *logical.Aggregate) {
 	}
 	phantoms := &logical.Values{Columns: s.newColumns(typesOf(union.Columns))}
 	for _, set := range empty {
-		row := mapped(typesOf(union.Columns), null)
+		row := lists.Map(typesOf(union.Columns), null)
 		row[last], row[last+1] = integer(set), boolean(false)
 		phantoms.Rows = append(phantoms.Rows, row)
 	}

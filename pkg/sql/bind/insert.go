@@ -6,6 +6,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"drupe/pkg/lists"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/logical"
@@ -239,7 +240,7 @@ func (d *destination) valueRows(s *scope, lists []*pg.Node) (*logical.Insert, er
 
 // selectedRows writes the rows of a query.
 func (d *destination) selectedRows(r rows) (*logical.Insert, error) {
-	row := operands{values: valuesOf(r.outputs), nodes: mapped(r.outputs, func(o output) *pg.Node { return o.origin })}
+	row := operands{values: valuesOf(r.outputs), nodes: lists.Map(r.outputs, func(o output) *pg.Node { return o.origin })}
 	if err := d.cast(row); err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"drupe/pkg/catalog"
+	"drupe/pkg/lists"
 	"drupe/pkg/lock"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/table"
@@ -66,7 +67,7 @@ func (b *binder) lockPinned(pin *table.Pin, mode lock.Mode) (*catalog.Object, er
 // what they are called now, or gives them the names that the stored text knows.
 func (b *binder) pinColumns(r *relation, oid types.OID, columns []table.Column, offset int32) {
 	if pin := b.pinAt(offset); pin != nil {
-		fields := mapped(pin.Columns, func(was table.PinnedColumn) field {
+		fields := lists.Map(pin.Columns, func(was table.PinnedColumn) field {
 			if i := slices.IndexFunc(columns, func(c table.Column) bool { return c.ID == was.ID }); i >= 0 {
 				return field{was.Name, r.fields[i].value}
 			}

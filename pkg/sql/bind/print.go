@@ -12,6 +12,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"drupe/pkg/catalog"
+	"drupe/pkg/lists"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/parse"
@@ -67,7 +68,7 @@ func (p Printer) View(o *catalog.Object) (_ string, err error) {
 	if err != nil {
 		return "", inStored(err, "")
 	}
-	w.query(n, labels{mapped(o.View.Columns, func(c table.Column) string { return c.Name }), true})
+	w.query(n, labels{lists.Map(o.View.Columns, func(c table.Column) string { return c.Name }), true})
 	return string(w.out), w.err
 }
 
@@ -84,7 +85,7 @@ func (p Printer) Writable(o *catalog.Object) []bool {
 	if err != nil {
 		return nil
 	}
-	return mapped(t.positions, func(i int) bool { return i >= 0 })
+	return lists.Map(t.positions, func(i int) bool { return i >= 0 })
 }
 
 // writer is the state of one call of a Printer.
@@ -128,7 +129,7 @@ func list[T any](w *writer, separator string, items []T, write func(T)) {
 	}
 }
 
-func quotedNames(names []string) string { return strings.Join(mapped(names, parse.QuoteName), ", ") }
+func quotedNames(names []string) string { return strings.Join(lists.Map(names, parse.QuoteName), ", ") }
 
 // shape decides where an expression needs parentheses.
 type shape uint8

@@ -7,6 +7,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"drupe/pkg/lists"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/parse"
 	"drupe/pkg/types"
@@ -70,7 +71,7 @@ func (w *writer) uncast(node *pg.Node) term {
 	case *pg.Node_AExpr:
 		return w.operation(n.AExpr, w.values[node])
 	case *pg.Node_BoolExpr:
-		return w.logical(connectives[logicals[n.BoolExpr.Boolop]], mapped(n.BoolExpr.Args, w.uncast)...)
+		return w.logical(connectives[logicals[n.BoolExpr.Boolop]], lists.Map(n.BoolExpr.Args, w.uncast)...)
 	case *pg.Node_NullTest:
 		return w.postfix(w.term(n.NullTest.Arg), strings.ReplaceAll(n.NullTest.Nulltesttype.String(), "_", " "))
 	case *pg.Node_BooleanTest:
@@ -196,7 +197,7 @@ func (w *writer) operation(n *pg.A_Expr, result *expr.Expr) term {
 var connectives = map[expr.Op]shape{expr.And: conjunction, expr.Or: disjunction, expr.Not: negation}
 
 func (w *writer) between(subject term, n *pg.A_Expr, test rangeTest, symmetric bool) term {
-	bounds := mapped(n.Rexpr.GetList().Items, w.side)
+	bounds := lists.Map(n.Rexpr.GetList().Items, w.side)
 	compare := func(low, high term) term {
 		return w.logical(connectives[test.bounds], w.infix(subject, test.operators[0], low), w.infix(subject, test.operators[1], high))
 	}
@@ -228,7 +229,7 @@ func (w *writer) in(subject term, operator string, items []*pg.Node, result *exp
 		q, connective, result = expr.All, conjunction, result.Args[0]
 	}
 	if result.Op != expr.In {
-		tests := mapped(items, func(item *pg.Node) term { return w.infix(subject, operator, w.side(item)) })
+		tests := lists.Map(items, func(item *pg.Node) term { return w.infix(subject, operator, w.side(item)) })
 		for len(tests) > 1 {
 			tests = append([]term{w.logical(connective, tests[:2]...)}, tests[2:]...)
 		}

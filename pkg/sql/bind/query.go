@@ -3,6 +3,7 @@ package bind
 import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"drupe/pkg/lists"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/logical"
 	"drupe/pkg/types"
@@ -22,10 +23,10 @@ type output struct {
 	origin *pg.Node // may be nil
 }
 
-func (r rows) names() []string { return mapped(r.outputs, func(o output) string { return o.name }) }
+func (r rows) names() []string { return lists.Map(r.outputs, func(o output) string { return o.name }) }
 
 func valuesOf(outputs []output) []*expr.Expr {
-	return mapped(outputs, func(o output) *expr.Expr { return o.value })
+	return lists.Map(outputs, func(o output) *expr.Expr { return o.value })
 }
 
 // request is what the place of a query asks of it.

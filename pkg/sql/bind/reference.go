@@ -7,6 +7,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"drupe/pkg/lists"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/logical"
@@ -165,7 +166,7 @@ func (s *scope) star(ref *pg.ColumnRef) (fields []field, err error) {
 
 // fieldsOf refers to each visible field of one of the level's relations.
 func (s *scope) fieldsOf(r *relation, offset int32) []field {
-	return mapped(r.fields[:r.visible], func(f field) field { return field{f.name, s.refer(f.value, offset)} })
+	return lists.Map(r.fields[:r.visible], func(f field) field { return field{f.name, s.refer(f.value, offset)} })
 }
 
 // wholeRow returns a row of one of the level's relations as a value.

@@ -9,6 +9,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"drupe/pkg/catalog"
+	"drupe/pkg/lists"
 	"drupe/pkg/pgerror"
 )
 
@@ -38,7 +39,7 @@ func roleName(n *pg.RoleSpec) RoleName {
 }
 
 func roleNames(list []*pg.Node) []RoleName {
-	return mapped(list, func(n *pg.Node) RoleName { return roleName(n.GetRoleSpec()) })
+	return lists.Map(list, func(n *pg.Node) RoleName { return roleName(n.GetRoleSpec()) })
 }
 
 // RoleOptions are those of CREATE ROLE and ALTER ROLE. Each is nil unless it is given.

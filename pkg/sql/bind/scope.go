@@ -10,6 +10,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"drupe/pkg/lists"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/logical"
@@ -85,11 +86,11 @@ type field struct {
 }
 
 func fieldNames(fields []field) []string {
-	return mapped(fields, func(f field) string { return f.name })
+	return lists.Map(fields, func(f field) string { return f.name })
 }
 
 func fieldValues(fields []field) []*expr.Expr {
-	return mapped(fields, func(f field) *expr.Expr { return f.value })
+	return lists.Map(fields, func(f field) *expr.Expr { return f.value })
 }
 
 // entry is a relation as one scope shows it.
@@ -222,7 +223,7 @@ func rowRelation(t *table.Descriptor, row []logical.Column) *relation {
 func tableRelation(t *table.Descriptor) *relation { return rowRelation(t, new(logical.Vars).Row(t)) }
 
 func namesOf(t *table.Descriptor) []string {
-	return mapped(t.Columns, func(c table.Column) string { return c.Name })
+	return lists.Map(t.Columns, func(c table.Column) string { return c.Name })
 }
 
 // rename applies an alias, which may be nil.
@@ -256,12 +257,4 @@ func (s *scope) refuseSubquery(offset int32) error {
 		return nil
 	}
 	return errorAt(offset, pgerror.FeatureNotSupported, "cannot use subquery in %s", strings.TrimSuffix(s.barsAggregates, "s"))
-}
-
-func mapped[T, U any](in []T, f func(T) U) []U {
-	out := make([]U, len(in))
-	for i, x := range in {
-		out[i] = f(x)
-	}
-	return out
 }

@@ -9,6 +9,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"drupe/pkg/lists"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/logical"
@@ -94,7 +95,7 @@ func (s *scope) source(n *pg.SelectStmt, r request) (*selection, error) {
 // selectAll starts a query whose select list is all of its only relation.
 func (s *scope) selectAll(input logical.Relation, r *relation) (*selection, error) {
 	q := &selection{scope: s.showing(r), input: input, width: len(r.fields)}
-	q.targets = mapped(r.fields, func(f field) output { return output{field: f} })
+	q.targets = lists.Map(r.fields, func(f field) output { return output{field: f} })
 	return q, checkTargetCount(q.width)
 }
 

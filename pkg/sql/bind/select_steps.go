@@ -5,6 +5,7 @@ package bind
 import (
 	"slices"
 
+	"drupe/pkg/lists"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/logical"
 	"drupe/pkg/types"
@@ -26,7 +27,7 @@ func (s *selection) steps() (rows, error) {
 		isKey = nil
 	}
 	s.project(isKey)
-	keys := mapped(s.order, func(k sortKey) logical.SortKey {
+	keys := lists.Map(s.order, func(k sortKey) logical.SortKey {
 		return logical.SortKey{Column: s.targetColumn(k.target), Direction: k.Direction}
 	})
 	s.removeDuplicates(keys)
@@ -79,7 +80,7 @@ func (s *selection) project(chosen []bool) {
 			places = append(places, target)
 		}
 	}
-	for i, column := range s.columnsFor(mapped(places, func(o *output) *expr.Expr { return o.value })) {
+	for i, column := range s.columnsFor(lists.Map(places, func(o *output) *expr.Expr { return o.value })) {
 		places[i].value = column.Expr()
 	}
 }
@@ -96,10 +97,10 @@ func (s *selection) targetColumn(i int) logical.Column { return logical.ColumnOf
 func (s *selection) removeDuplicates(keys []logical.SortKey) {
 	switch {
 	case s.distinct:
-		columns := mapped(valuesOf(s.targets), logical.ColumnOf)
+		columns := lists.Map(valuesOf(s.targets), logical.ColumnOf)
 		s.input = &logical.Aggregate{Input: s.input, GroupBy: unique(columns)}
 	case s.distinctOn != nil:
-		on := unique(mapped(s.distinctOn, s.targetColumn))
+		on := unique(lists.Map(s.distinctOn, s.targetColumn))
 		within := slices.DeleteFunc(slices.Clone(keys), func(k logical.SortKey) bool { return slices.Contains(on, k.Column) })
 		number := s.number("row_number", on, within)
 		s.input = filter(s.input, s.op(number, "=", bigint(1)))

@@ -8,6 +8,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"drupe/pkg/lists"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/logical"
@@ -55,7 +56,7 @@ func (s *scope) setFunction(name string, n *pg.FuncCall) (*expr.Expr, error) {
 	})
 	if i < 0 {
 		set := &setCall{SetCall: call, names: names, offset: n.Location}
-		set.columns = mapped(call.Columns, func(t types.Type) logical.Column { return s.newCall(pendingSet, t) })
+		set.columns = lists.Map(call.Columns, func(t types.Type) logical.Column { return s.newCall(pendingSet, t) })
 		s.eachSet(call.Args, func(inner *setCall) { set.depth = max(set.depth, inner.depth+1) })
 		i, s.sets = len(s.sets), append(s.sets, set)
 	}

@@ -8,6 +8,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"drupe/pkg/lists"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/logical"
@@ -32,7 +33,7 @@ func (s *scope) setOperation(n *pg.SelectStmt, r request) (*selection, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.selectAll(whole.relation, relationOf("", whole.names(), mapped(valuesOf(whole.outputs), logical.ColumnOf)))
+	return s.selectAll(whole.relation, relationOf("", whole.names(), lists.Map(valuesOf(whole.outputs), logical.ColumnOf)))
 }
 
 // operand binds one side. A recursive reference may not stand in it if hazard is set.

@@ -10,6 +10,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"drupe/pkg/catalog"
+	"drupe/pkg/lists"
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
@@ -68,7 +69,7 @@ func (b *binder) targetOf(o *catalog.Object, n *pg.RangeVar, verb string) (_ *ta
 	if err != nil {
 		return nil, err
 	}
-	t.positions = mapped(shown.fields, func(f field) int {
+	t.positions = lists.Map(shown.fields, func(f field) int {
 		if isColumn(f.value) && f.value.Index < len(t.table.Columns) {
 			return f.value.Index
 		}

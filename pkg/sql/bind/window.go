@@ -8,6 +8,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"drupe/pkg/lists"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/logical"
@@ -205,7 +206,7 @@ func (s *selection) addWindows() {
 		if len(w.calls) == 0 {
 			continue
 		}
-		keys := s.columnsFor(slices.Concat(w.partition, mapped(w.order, func(k expr.OrderKey) *expr.Expr { return k.Expr })))
+		keys := s.columnsFor(slices.Concat(w.partition, lists.Map(w.order, func(k expr.OrderKey) *expr.Expr { return k.Expr })))
 		step := &logical.Window{Input: s.input, PartitionBy: unique(keys[:len(w.partition)]), Calls: w.calls, Columns: w.columns}
 		for i, key := range w.order {
 			step.OrderBy = append(step.OrderBy, logical.SortKey{Column: keys[len(w.partition)+i], Direction: key.Direction})

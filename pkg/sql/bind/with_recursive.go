@@ -7,6 +7,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"drupe/pkg/lists"
 	"drupe/pkg/pgerror"
 	"drupe/pkg/sql/logical"
 	"drupe/pkg/types"
@@ -32,7 +33,7 @@ func (b *binder) forbidRecursion(within string) (leave func()) {
 // startStep lets c read itself, with the columns that its seed has.
 func (b *binder) startStep(c *cte, seed rows) error {
 	c.inStep, c.work = true, b.vars.New(types.Void.Type()).Var
-	c.workTypes = mapped(seed.outputs, func(o output) types.Type {
+	c.workTypes = lists.Map(seed.outputs, func(o output) types.Type {
 		if isUntyped(o.value) {
 			return types.Text.Type()
 		}

@@ -44,7 +44,7 @@ type database struct {
 func newDatabase(t testing.TB, segments, chunkRows int) *database {
 	db := &database{t: t, tables: map[string]*table.Descriptor{}, stores: []*fakeStorage{newFakeStorage(chunkRows)}}
 	db.cluster, db.catalog = &fakeCluster{}, catalogtest.New(t)
-	db.catalog.Reader.Catalog.AddSystemView(segmentView, &catalog.ViewDefinition{
+	db.catalog.Catalog.AddSystemView(segmentView, &catalog.ViewDefinition{
 		Columns: bind.Numbered([]bind.Column{{Name: "n", Type: types.Int4.Type()}}), OnSegments: true,
 	})
 	db.env = Env{

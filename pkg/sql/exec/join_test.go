@@ -103,7 +103,7 @@ func TestJoinsAtAnySize(t *testing.T) {
 		case joinShapes[n.Kind].marksBuild():
 			r.compareUnordered(got, lines)
 		case r.spilled: // only the matches of one probe row are in order
-			first := func(line string) int { n, _ := strconv.Atoi(line[:strings.Index(line, "|")]); return n }
+			first := func(line string) int { n, _ := strconv.Atoi(strings.Split(line, "|")[0]); return n }
 			slices.SortStableFunc(got, func(a, b string) int { return cmp.Compare(first(a), first(b)) })
 			fallthrough
 		default:

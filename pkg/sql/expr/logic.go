@@ -163,10 +163,10 @@ func MayFail(e *Expr) bool {
 		if node.Op != Call {
 			return false
 		}
-		switch f := node.function(); {
-		case f.syntax == asCast:
+		switch f := node.function(); f.syntax {
+		case asCast:
 			return f.coercion != Implicit
-		case f.syntax == asOperator:
+		case asOperator:
 			return f.comparison == 0 && !slices.Contains([]string{"+", "-", "*", "||"}, f.name)
 		default:
 			return f.syntax != asKeyword && !IsSerial(node)

@@ -15,7 +15,8 @@ func Uncast(e *Expr) *Expr {
 		}
 		operand := converted.Args[0]
 		from, to := operand.Type.Kind, converted.Type.Kind
-		if converted.Type != to.Type() || !(from == types.Date && to == types.Timestamp || isInteger(from) && to == types.Numeric) {
+		keepsOrder := from == types.Date && to == types.Timestamp || isInteger(from) && to == types.Numeric
+		if converted.Type != to.Type() || !keepsOrder {
 			return nil
 		}
 		back := Fold(newCall(builtins.casts[[2]types.Kind{to, from}], from.Type(), constant))

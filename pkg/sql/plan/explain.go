@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"drupe/pkg/lists"
 	"drupe/pkg/sql/expr"
 )
 
@@ -74,7 +75,7 @@ func (r row) format(e *expr.Expr) string {
 	})
 }
 
-func (r row) list(exprs []*expr.Expr) string { return strings.Join(mapped(exprs, r.format), ", ") }
+func (r row) list(exprs []*expr.Expr) string { return strings.Join(lists.Map(exprs, r.format), ", ") }
 
 func (r row) at(position int) string { return r[position] }
 
@@ -104,7 +105,7 @@ func (s *step) condition(label string, conjuncts ...string) *step {
 
 // project makes the step give expressions of some columns, which have two names.
 func (s *step) project(exprs []*expr.Expr, output, names row) {
-	s.output, s.names = mapped(exprs, output.format), make([]string, len(exprs))
+	s.output, s.names = lists.Map(exprs, output.format), make([]string, len(exprs))
 	for i, e := range exprs {
 		if s.names[i] = "(" + s.output[i] + ")"; e.Op == expr.Column {
 			s.names[i] = names[e.Index]
@@ -169,7 +170,7 @@ func (e *explainer) stepFor(node Node) *step {
 	case *Limit:
 		return e.describe(n.Input).above("Limit")
 	case *Append:
-		parts := mapped(n.Parts, e.describe)
+		parts := lists.Map(n.Parts, e.describe)
 		return newStep("Append", parts[0].names, parts...)
 	case *Recursion:
 		seed := e.describe(n.Seed)
@@ -195,7 +196,7 @@ func (e *explainer) describePreset(n *Preset) *step {
 	s := e.describe(n.Input)
 	var initPlans []*step
 	for _, setting := range n.Settings {
-		params := mapped(setting.Params, paramName)
+		params := lists.Map(setting.Params, paramName)
 		if v, ok := setting.Query.(*Values); ok && len(v.Rows) == 1 {
 			var assignments []string
 			for i, value := range v.Rows[0][:len(params)] {

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"slices"
+
+	"drupe/pkg/lists"
 )
 
 // JSON returns the report as one document, with PostgreSQL's names where it has them.
@@ -26,10 +28,10 @@ func (r *Report) object(s *step) object {
 		o = append(o, property{"Plan Rows", rows})
 	}
 	if places := r.actuals(s); r.Actuals != nil && len(s.nodes) > 0 {
-		o = append(slices.Concat(o, r.figures(overall(places))), property{"Segments", mapped(places, r.place)})
+		o = append(slices.Concat(o, r.figures(overall(places))), property{"Segments", lists.Map(places, r.place)})
 	}
 	if o = append(o, r.details(s)...); len(s.inputs) > 0 {
-		o = append(o, property{"Plans", mapped(s.inputs, r.object)})
+		o = append(o, property{"Plans", lists.Map(s.inputs, r.object)})
 	}
 	return o
 }

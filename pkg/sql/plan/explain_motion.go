@@ -3,6 +3,7 @@ package plan
 import (
 	"fmt"
 
+	"drupe/pkg/lists"
 	"drupe/pkg/table"
 )
 
@@ -65,7 +66,7 @@ func (e *explainer) describeRouting(r Routing, senders int, slice Node) *step {
 	kind := [...]string{ByHash: "Redistribute", ToAll: "Broadcast", ToAny: "Redistribute", BySegmentID: "Explicit Redistribute"}[r.Spread]
 	s := e.motion(kind, senders, r.Segments, slice)
 	if r.Spread == ByHash {
-		s.list("Hash Key", mapped(r.Keys, row(s.names).format))
+		s.list("Hash Key", lists.Map(r.Keys, row(s.names).format))
 	}
 	return s
 }
@@ -83,7 +84,7 @@ func (e *explainer) describeWrite(node Node) *step {
 		}
 		return n.step("Delete", e.describe(n.Input))
 	case *Lock:
-		return newStep("LockRows", mapped(n.Returns, n.columnName), e.describe(n.Input))
+		return newStep("LockRows", lists.Map(n.Returns, n.columnName), e.describe(n.Input))
 	case *Write:
 		if n.Together {
 			return e.gather("Gather", &n.Dispatch)
@@ -106,7 +107,7 @@ func (e *explainer) describeWrite(node Node) *step {
 		return s
 	case *Arbitrate:
 		s := describeUpsert(n.Upsert, n.step("Insert", e.describeSpread("Serial ", &n.Writes, n.Segments)))
-		s.list("Motions to Global Arbiters", mapped(n.Keys, func(k GlobalArbiter) string { return quoted(k.Entries.Name) }))
+		s.list("Motions to Global Arbiters", lists.Map(n.Keys, func(k GlobalArbiter) string { return quoted(k.Entries.Name) }))
 		return e.describeSequels(&n.Sequels, s)
 	case *Owe:
 		return e.describeOwe(n)
@@ -141,7 +142,7 @@ func (n *Writes) columnName(position int) string {
 }
 
 func (n *Writes) step(verb string, input *step) *step {
-	return newStep(verb, mapped(n.Returns, n.columnName), input).on(n.Table.Name)
+	return newStep(verb, lists.Map(n.Returns, n.columnName), input).on(n.Table.Name)
 }
 
 func (e *explainer) describeSpread(manner string, n *Writes, segments int) *step {
@@ -151,7 +152,7 @@ func (e *explainer) describeSpread(manner string, n *Writes, segments int) *step
 	} else if listedRows(n.Input) == 1 {
 		segments = 1
 	}
-	return e.motion(manner+kind, onQD, segments, n.Input).list("Hash Key", mapped(n.Table.Policy.Key, n.columnName))
+	return e.motion(manner+kind, onQD, segments, n.Input).list("Hash Key", lists.Map(n.Table.Policy.Key, n.columnName))
 }
 
 func describeUpsert(n *Upsert, s *step) *step {
@@ -160,7 +161,7 @@ func describeUpsert(n *Upsert, s *step) *step {
 		resolution = "UPDATE"
 	}
 	s.detail("Conflict Resolution", resolution)
-	s.list("Conflict Arbiter Indexes", mapped(n.Arbiters, func(i int) string { return quoted(n.Table.Indexes[i].Name) }))
+	s.list("Conflict Arbiter Indexes", lists.Map(n.Arbiters, func(i int) string { return quoted(n.Table.Indexes[i].Name) }))
 	if n.Where == nil {
 		return s
 	}

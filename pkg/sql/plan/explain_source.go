@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"drupe/pkg/lists"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/table"
 )
@@ -16,7 +17,7 @@ func (e *explainer) describeSource(node Node) *step {
 	case *Scan:
 		return e.describeScan(n)
 	case *ViewScan:
-		return e.relation(newStep("System View Scan", mapped(n.Names, quoted)), n.Name, "")
+		return e.relation(newStep("System View Scan", lists.Map(n.Names, quoted)), n.Name, "")
 	case *Values:
 		return e.describeValues(n)
 	case *SpoolScan:
@@ -47,7 +48,7 @@ func (e *explainer) relation(s *step, name, alias string) *step {
 	}
 	s.facts = append(s.facts, property{"Alias", alias})
 	if e.qualify {
-		s.output = mapped(s.output, func(column string) string { return quoted(alias) + "." + column })
+		s.output = lists.Map(s.output, func(column string) string { return quoted(alias) + "." + column })
 		s.names = slices.Clone(s.output)
 	}
 	return s.computing()
@@ -81,7 +82,7 @@ func (e *explainer) describeScan(n *Scan) *step {
 	others := slices.DeleteFunc(conjuncts(n.Filter), func(c *expr.Expr) bool {
 		return slices.ContainsFunc(indexed, func(i *expr.Expr) bool { return expr.Equal(c, i) })
 	})
-	s.condition("Index Cond", mapped(indexed, columns.format)...).condition("Filter", mapped(others, columns.format)...)
+	s.condition("Index Cond", lists.Map(indexed, columns.format)...).condition("Filter", lists.Map(others, columns.format)...)
 	return e.relation(s, n.Table.Name, n.Alias)
 }
 
@@ -99,7 +100,7 @@ func conjuncts(e *expr.Expr) []*expr.Expr {
 	case e == nil:
 		return nil
 	case e.Op == expr.And:
-		return slices.Concat(mapped(e.Args, conjuncts)...)
+		return slices.Concat(lists.Map(e.Args, conjuncts)...)
 	default:
 		return []*expr.Expr{e}
 	}

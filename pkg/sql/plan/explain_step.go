@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"drupe/pkg/lists"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/table"
 )
@@ -39,7 +40,7 @@ func (r row) formatCall(a *expr.Aggregate) string {
 		args = "DISTINCT " + args
 	}
 	if len(a.OrderBy) > 0 {
-		keys := mapped(a.OrderBy, func(key expr.OrderKey) string { return directed(r.format(key.Expr), key.Direction) })
+		keys := lists.Map(a.OrderBy, func(key expr.OrderKey) string { return directed(r.format(key.Expr), key.Direction) })
 		args += " ORDER BY " + strings.Join(keys, ", ")
 	}
 	text := a.Name() + "(" + args + ")"
@@ -51,7 +52,7 @@ func (r row) formatCall(a *expr.Aggregate) string {
 
 func describeWindow(n *Window, input *step) *step {
 	in, s := row(input.names), input.above("WindowAgg").computing()
-	s.list("Partition By", mapped(n.PartitionBy, in.at)).ordered("Order By", n.OrderBy)
+	s.list("Partition By", lists.Map(n.PartitionBy, in.at)).ordered("Order By", n.OrderBy)
 	for _, c := range n.Calls {
 		if c.Aggregate != nil {
 			s.add(in.formatCall(c.Aggregate) + " OVER (?)")
@@ -63,7 +64,7 @@ func describeWindow(n *Window, input *step) *step {
 }
 
 func (s *step) ordered(label string, keys []SortKey) *step {
-	return s.list(label, mapped(keys, func(key SortKey) string { return directed(s.output[key.Column], key.Direction) }))
+	return s.list(label, lists.Map(keys, func(key SortKey) string { return directed(s.output[key.Column], key.Direction) }))
 }
 
 func directed(name string, d expr.Direction) string {
@@ -91,7 +92,7 @@ func joined(method string, kind JoinKind, output []int, left, right *step) *step
 	if method != "" || kind != Inner {
 		name += joinNames[kind] + " Join"
 	}
-	return newStep(name, mapped(output, row(slices.Concat(left.names, right.names, []string{"matched"})).at), left, right).computing()
+	return newStep(name, lists.Map(output, row(slices.Concat(left.names, right.names, []string{"matched"})).at), left, right).computing()
 }
 
 func describeJoin(n *Join, probe, build *step) *step {
@@ -119,6 +120,6 @@ func describeJoin(n *Join, probe, build *step) *step {
 }
 
 func describeLoop(n *Loop, outer, inner *step) *step {
-	bindings := mapped(n.Bindings, func(b Binding) string { return paramName(b.Param) + " = " + outer.names[b.Column] })
+	bindings := lists.Map(n.Bindings, func(b Binding) string { return paramName(b.Param) + " = " + outer.names[b.Column] })
 	return joined("", n.Kind, n.Output, outer, inner).list("Parameter", bindings)
 }

@@ -40,11 +40,12 @@ func (n *Ask) Types() []types.Type { return n.Fragment.Types() }
 
 func (e *explainer) describeOwe(n *Owe) *step {
 	var keys *step
-	if n.Segments == 0 {
+	switch {
+	case n.Segments == 0:
 		keys = e.describe(n.Input)
-	} else if n.Event.OfParent() {
+	case n.Event.OfParent():
 		keys = e.motion("Broadcast", onQD, n.Segments, n.Input)
-	} else {
+	default:
 		keys = e.motion("Redistribute", onQD, n.Segments, n.Input)
 	}
 	switch action := n.Action(); {

@@ -3,6 +3,7 @@
 package plan
 
 import (
+	"drupe/pkg/lists"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/types"
 )
@@ -60,14 +61,6 @@ type SortKey struct {
 	expr.Direction
 }
 
-func mapped[T, U any](in []T, f func(T) U) []U {
-	out := make([]U, len(in))
-	for i, x := range in {
-		out[i] = f(x)
-	}
-	return out
-}
-
 func typesOf(exprs []*expr.Expr) []types.Type {
-	return mapped(exprs, func(e *expr.Expr) types.Type { return e.Type })
+	return lists.Map(exprs, func(e *expr.Expr) types.Type { return e.Type })
 }

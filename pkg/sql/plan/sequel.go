@@ -1,6 +1,9 @@
 package plan
 
-import "drupe/pkg/types"
+import (
+	"drupe/pkg/lists"
+	"drupe/pkg/types"
+)
 
 // Sequels are steps that follow a write, such as the upkeep of a global index. They
 // run on the entry node, each to its end and in order, unless no row was written.
@@ -16,7 +19,7 @@ type Step struct {
 	Node  Node
 }
 
-func (s *Sequels) nodes() []Node { return mapped(s.Steps, func(s Step) Node { return s.Node }) }
+func (s *Sequels) nodes() []Node { return lists.Map(s.Steps, func(s Step) Node { return s.Node }) }
 
 // Followed runs a write and then its sequels, and gives the first columns of its rows.
 type Followed struct {

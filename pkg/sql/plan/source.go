@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"drupe/pkg/lists"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/table"
 	"drupe/pkg/types"
@@ -52,7 +53,7 @@ func (*Scan) Inputs() []Node { return nil }
 
 // Types implements Node.
 func (n *Scan) Types() []types.Type {
-	return mapped(n.Columns[:n.Width], func(position int) types.Type { return columnAt(n.Table, position).Type })
+	return lists.Map(n.Columns[:n.Width], func(position int) types.Type { return columnAt(n.Table, position).Type })
 }
 
 // columnAt describes a column of a table, or one of the two that follow them.

@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 
+	"drupe/pkg/lists"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/types"
 )
@@ -100,7 +101,7 @@ type Window struct {
 
 // Types implements Node.
 func (n *Window) Types() []types.Type {
-	return slices.Concat(n.Input.Types(), mapped(n.Calls, func(c expr.WindowCall) types.Type { return c.Type }))
+	return slices.Concat(n.Input.Types(), lists.Map(n.Calls, func(c expr.WindowCall) types.Type { return c.Type }))
 }
 
 // Sort orders rows. Directly under a Limit it keeps only those that can pass.
@@ -160,5 +161,5 @@ type Setting struct {
 
 // Inputs implements Node.
 func (n *Preset) Inputs() []Node {
-	return append(mapped(n.Settings, func(s Setting) Node { return s.Query }), n.Input)
+	return append(lists.Map(n.Settings, func(s Setting) Node { return s.Query }), n.Input)
 }

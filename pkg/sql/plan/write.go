@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"drupe/pkg/lists"
 	"drupe/pkg/sql/expr"
 	"drupe/pkg/sql/logical"
 	"drupe/pkg/table"
@@ -27,7 +28,7 @@ type Writes struct {
 
 // Types implements Node.
 func (n *Writes) Types() []types.Type {
-	return mapped(n.Returns, func(position int) types.Type {
+	return lists.Map(n.Returns, func(position int) types.Type {
 		if old := position - n.FirstOld(); old >= 0 {
 			position = n.Olds[old]
 		} else if extra := position - n.FirstExtra(); extra >= 0 {

@@ -119,7 +119,7 @@ func (g *grouping) whole(r relation) relation {
 // So it groups by such arguments too, which split returns, and leaves those calls
 // to the second stage.
 func (g *grouping) split(l locus) (distinct []*expr.Expr, ok bool) {
-	apart := slices.ContainsFunc(g.calls, func(c expr.Aggregate) bool { return c.Distinct && !(merges(c) && l.colocates(bareColumns(c.Args))) })
+	apart := slices.ContainsFunc(g.calls, func(c expr.Aggregate) bool { return c.Distinct && (!merges(c) || !l.colocates(bareColumns(c.Args))) })
 	for _, c := range g.calls {
 		switch {
 		case !apart || !c.Distinct:

@@ -215,7 +215,7 @@ func (g *graph) equate(a, b member) {
 		}
 		merged.vars = merged.vars.With(c.vars)
 	}
-	g.classes = append(others, merged)
+	g.classes = slices.Concat(others, []class{merged})
 }
 
 // widen adds to some Vars all that equal one of them.

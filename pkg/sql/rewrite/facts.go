@@ -132,10 +132,10 @@ func rejectsNulls(e *expr.Expr, nulls logical.Set) bool {
 }
 
 func isNullWith(e *expr.Expr, nulls logical.Set) bool {
-	switch {
-	case e.Op == expr.Column:
+	switch e.Op {
+	case expr.Column:
 		return nulls.Has(logical.Var(e.Index))
-	case e.Op == expr.In:
+	case expr.In:
 		return isNullWith(e.Args[0], nulls)
 	default:
 		return expr.IsStrict(e) && slices.ContainsFunc(e.Args, func(arg *expr.Expr) bool { return isNullWith(arg, nulls) })
