@@ -4,7 +4,6 @@ package session
 
 import (
 	"context"
-	"sync"
 
 	"drupe/pkg/lock"
 	"drupe/pkg/pgerror"
@@ -17,7 +16,6 @@ const maxAdvisoryLocks = 20_000
 // advisories are the locks that outlast transactions.
 type advisories struct {
 	owner lock.Owner
-	mu    sync.Mutex        // for the slices of one statement; it also guards the transaction's set
 	times map[lock.Lock]int // each must be unlocked as often as it was locked
 }
 
@@ -34,8 +32,6 @@ func (f functions) LockAdvisory(ctx context.Context, a expr.Advisory, wait bool)
 	if wait {
 		policy = lock.Wait
 	}
-	f.advisories.mu.Lock()
-	defer f.advisories.mu.Unlock()
 	if len(f.advisories.times)+len(f.tx.advisories) >= maxAdvisoryLocks {
 		return false, pgerror.New(pgerror.OutOfMemory, "a session cannot hold more than %d advisory locks", maxAdvisoryLocks)
 	}
@@ -68,8 +64,6 @@ func (f functions) LockAdvisory(ctx context.Context, a expr.Advisory, wait bool)
 }
 
 func (f functions) UnlockAdvisory(a expr.Advisory) bool {
-	f.advisories.mu.Lock()
-	defer f.advisories.mu.Unlock()
 	switch l := f.advisoryLock(a); f.advisories.times[l] {
 	case 0:
 		f.warn(pgerror.GeneralWarning, "you don't own a lock of type %s", l.Mode)
@@ -84,8 +78,6 @@ func (f functions) UnlockAdvisory(a expr.Advisory) bool {
 }
 
 func (f functions) UnlockAdvisories() {
-	f.advisories.mu.Lock()
-	defer f.advisories.mu.Unlock()
 	clear(f.advisories.times)
 	f.host.Xacts.Locks.Release(&f.advisories.owner, 0)
 }
