@@ -31,3 +31,15 @@ SELECT count(*) FROM generate_series(1, NULL::int);
 SELECT g FROM generate_series(9223372036854775806, 9223372036854775807) g;
 SELECT g % 3 AS rest, sum(g) FROM generate_series(1, 100000) g GROUP BY 1 ORDER BY 1;
 VALUES (1, 'one'), (2.5, NULL);
+
+-- Enough rows for a top-N sort to sift its scan, and for LIKE to search many values at once.
+CREATE TABLE many AS SELECT g, nullif(g * 7919 % 50021, 77) AS n, md5(g::text) AS s FROM generate_series(1, 60000) g DISTRIBUTED BY (g);
+SELECT g, n FROM many ORDER BY n DESC, g LIMIT 4;
+SELECT g, n FROM many WHERE g % 2 = 0 ORDER BY n, g LIMIT 3;
+SELECT g FROM many ORDER BY s LIMIT 2;
+SELECT count(*) FILTER (WHERE s LIKE '%abc%'), count(*) FILTER (WHERE s NOT LIKE 'c%00%f%'), count(*) FILTER (WHERE s LIKE '%4ca4238a0b9%') FROM many;
+
+-- A value that a segment has counted stays counted when its memory fills.
+CREATE TABLE twice AS SELECT g % 3000 AS k, g % 3000 + 0.5 AS d FROM generate_series(1, 60000) g DISTRIBUTED BY (k);
+SET work_mem = '16kB';
+SELECT max(n), count(*) FROM (SELECT count(DISTINCT k) AS n FROM twice GROUP BY d) s;

@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"slices"
+
 	"drupe/pkg/sql/plan"
 	"drupe/pkg/vector"
 )
@@ -72,7 +74,8 @@ const skipFactor = 16
 type reduction struct{ taken, toSkip int }
 
 func newReduction(n *plan.Aggregate) *reduction {
-	if n.Stage != plan.Partial || len(n.GroupBy) == 0 {
+	// To start afresh would be to forget which values DISTINCT has counted.
+	if n.Stage != plan.Partial || len(n.GroupBy) == 0 || slices.ContainsFunc(n.Calls, func(c plan.Call) bool { return c.Aggregate.Distinct }) {
 		return nil
 	}
 	return new(reduction)

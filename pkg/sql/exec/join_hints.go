@@ -26,12 +26,19 @@ type joinHints struct {
 	values []types.Value
 }
 
-// sieve is the values that a column must have for its row to matter, while the hints
-// are given. Rows in which it is NULL do not matter either.
-type sieve struct {
+// sieve tells by one column which rows may matter to a step above, while it is in force.
+type sieve interface {
+	inForce() bool
+	Select(v *vector.Vector, into vector.Selection) vector.Selection
+}
+
+// keySieve has the values that a join has built. Rows with a NULL do not matter either.
+type keySieve struct {
 	*hashed.Sieve
 	hints *joinHints
 }
+
+func (s keySieve) inForce() bool { return s.hints.given }
 
 // sifter is an operator that can use a sieve for one of its columns, or pass it on.
 type sifter interface{ sift(column int, s sieve) }
@@ -56,7 +63,7 @@ func (h *joinHints) connect(n *plan.Join, probe operator, index *hashed.Index) {
 	}
 	for k, key := range n.ProbeKeys {
 		if s := index.Sieve(k); s != nil {
-			offerSieveFor(probe, key, sieve{s, h})
+			offerSieveFor(probe, key, keySieve{s, h})
 		}
 	}
 	if s, ok := as[*scan](probe); ok && n.Index != nil {
@@ -139,7 +146,7 @@ func (s *scan) sift(column int, by sieve) {
 func (s *scan) applySieves(rows int) (sel vector.Selection) {
 	for i := range s.sieves {
 		by := &s.sieves[i]
-		if by.rest--; !by.hints.given || by.rest >= 0 || sel.Count(rows) == 0 {
+		if by.rest--; !by.inForce() || by.rest >= 0 || sel.Count(rows) == 0 {
 			continue
 		}
 		v := &s.columns[by.column].passed

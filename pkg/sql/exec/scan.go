@@ -68,8 +68,8 @@ func (s *scan) start() error {
 		s.bounds = append(s.bounds, heap.Bound{Column: s.columns[b.Column].stored, Min: s.end(b.Min), Max: s.end(b.Max)})
 	}
 	for _, by := range s.sieves {
-		if by.hints.given {
-			s.bounds = append(s.bounds, heap.Bound{Column: s.columns[by.column].stored, Min: types.IntValue(by.Min), Max: types.IntValue(by.Max)})
+		if keys, ok := by.sieve.(keySieve); ok && keys.inForce() {
+			s.bounds = append(s.bounds, heap.Bound{Column: s.columns[by.column].stored, Min: types.IntValue(keys.Min), Max: types.IntValue(keys.Max)})
 		}
 	}
 	lookup := s.lookup.evaluate(s.Env)

@@ -41,10 +41,26 @@ type sort struct {
 
 func newSort(r *run, n *plan.Sort) *sort {
 	columns := n.Types()
-	return &sort{
+	s := &sort{
 		unary: r.over(n.Input), columns: columns, keys: n.Keys, bound: noBound,
 		held: vector.NewBatch(columns), spare: vector.NewBatch(columns), output: newOutlet(r, columns),
 	}
+	below := n.Input
+	if p, ok := below.(*plan.Project); ok {
+		below = p.Input
+	}
+	// Not through a join, which would pad a row whose match was sifted out.
+	if _, ok := below.(*plan.Scan); ok {
+		offerSieve(s.input, n.Keys[0].Column, s)
+	}
+	return s
+}
+
+// A top-N sort is a sieve for its first key, so that a scan decodes little else.
+func (s *sort) inForce() bool { return s.trimmed && int64(s.held.Rows) >= s.bound }
+
+func (s *sort) Select(v *vector.Vector, into vector.Selection) vector.Selection {
+	return s.notAfterCutoff(vector.Sized(into, 1)[:0], v, v.Len())
 }
 
 func (s *sort) setBound(rows int64) { s.bound = rows }
@@ -162,14 +178,17 @@ func (s *sort) trim() error {
 // contenders returns those of b's first rows that may come before the last row
 // that the latest trim kept.
 func (s *sort) contenders(b *vector.Batch, rows int) vector.Selection {
-	last, key := int(s.bound)-1, s.keys[0]
-	v, cutoff := b.Columns[key.Column], s.held.Columns[key.Column]
-	if v.Form != cutoff.Form || v.Scale != cutoff.Scale || cutoff.IsNull(last) {
-		s.candidates = s.candidates.Range(0, rows)
-	} else {
-		s.candidates = appendNotAfter(s.candidates[:0], v, rows, key, sortWord(cutoff, last))
-	}
+	s.candidates = s.notAfterCutoff(s.candidates[:0], b.Columns[s.keys[0].Column], rows)
 	return s.candidates
+}
+
+func (s *sort) notAfterCutoff(into vector.Selection, v *vector.Vector, rows int) vector.Selection {
+	last, key := int(s.bound)-1, s.keys[0]
+	cutoff := s.held.Columns[key.Column]
+	if v.Form != cutoff.Form || v.Scale != cutoff.Scale || cutoff.IsNull(last) {
+		return into.Range(0, rows)
+	}
+	return appendNotAfter(into, v, rows, key, sortWord(cutoff, last))
 }
 
 // appendNotAfter adds those of v's first rows that may come before a value

@@ -104,7 +104,19 @@ func likeKernel(want bool) kernel {
 		}
 		prefix, inner, suffix := newNeedle(pieces[0]), pieces[1:len(pieces)-1], newNeedle(pieces[len(pieces)-1])
 		data := args[0].Data
+		// One search through all the values passes over most of those that lack a piece.
+		next, searchEnd, searches := -1, 0, len(inner) > 0 && len(inner[0]) > 0
+		if searches {
+			searchEnd, searches = packedEnd(args[0])
+		}
 		for i, span := range args[0].Spans {
+			if searches && next < int(span.Off) {
+				next = indexFrom(data[:searchEnd], inner[0], int(span.Off))
+			}
+			if next >= int(span.Off+span.Len) {
+				out.Ints[i] = int64(bit(!want))
+				continue
+			}
 			start, end := int(span.Off)+len(prefix.text), int(span.Off+span.Len)-len(suffix.text)
 			matched := bit(start <= end)
 			if len(prefix.text) > 0 {
