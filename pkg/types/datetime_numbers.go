@@ -114,6 +114,7 @@ func (d *decoder) compact(s scanner) fault {
 	switch {
 	case !hasFraction && !d.has(dateParts) && width >= len("240102"):
 		d.civil, d.shortYear = civil{min(n/10000, math.MaxInt32), n / 100 % 100, n % 100}, width == len("240102")
+		d.orderNeeded = d.orderNeeded || d.shortYear // 030424 may as well be meant for April 2024
 		return d.learn(dateParts)
 	case width == len("0304"):
 		n *= 100

@@ -127,7 +127,7 @@ func (r *Reader) dropInvalid() error {
 		r.records = r.records[:row]
 		// A cut-off character is reported with the bytes that follow it.
 		err := pgerror.From(r.validate(r.buf[rec.start:min(rec.end+3, r.end)])).
-			WithHint("Name the file's encoding with the ENCODING option.")
+			WithHint("Name the file's encoding with the ENCODING option. Convert UTF-16 first, as with iconv.")
 		for i, field := range r.fieldsOf(row, &rec) {
 			if r.validate(r.bytes(field)) != nil {
 				return r.atColumn(err, rec.line, &r.columns[i])

@@ -19,7 +19,7 @@ func noSuchFunction(name, written string) error {
 
 // missingFunctions are well-known functions of PostgreSQL that Drupe lacks.
 var missingFunctions = strings.Fields(`
-	txid_current
+	txid_current pg_sequence_last_value gp_dist_random
 	parse_ident to_ascii to_tsvector to_tsquery plainto_tsquery phraseto_tsquery websearch_to_tsquery
 	daterange int4range int8range numrange tsrange tstzrange`)
 
