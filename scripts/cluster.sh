@@ -163,13 +163,14 @@ end_nodes() {
 }
 
 client_env() {
-	client_env=(PGHOST=127.0.0.1 "PGPORT=$port" PGUSER=postgres PGDATABASE=postgres "PGPASSFILE=$dir/pgpass")
+	# On loopback, TLS would only cost a quarter of the rate of small statements.
+	client_env=(PGHOST=127.0.0.1 "PGPORT=$port" PGUSER=postgres PGDATABASE=postgres "PGPASSFILE=$dir/pgpass" PGSSLMODE=allow)
 }
 
 # owner_env adds the certificate that stands in for the superuser's password, which may have changed.
 owner_env() {
 	client_env
-	client_env+=("PGSSLCERT=$dir/owner.pem" "PGSSLKEY=$dir/owner.pem")
+	client_env+=(PGSSLMODE=require "PGSSLCERT=$dir/owner.pem" "PGSSLKEY=$dir/owner.pem")
 }
 
 # Starting

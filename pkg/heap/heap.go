@@ -88,6 +88,9 @@ type Heap struct {
 	// rows, and is never held while waiting for a transaction.
 	latches [latchStripes]sync.RWMutex
 
+	// patched says of some storages whether they may have a patch, which most never do.
+	patched sync.Map
+
 	mu   sync.Mutex
 	open map[StorageID]openPage
 }
@@ -123,6 +126,7 @@ func (h *Heap) Drop(id StorageID) {
 	b := h.store.NewBatch()
 	b.DeleteRange(id.Keys())
 	h.store.Commit(b, store.Unforced)
+	h.patched.Delete(id)
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	delete(h.open, id)

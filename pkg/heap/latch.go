@@ -138,7 +138,7 @@ func (r *Reader) load() error {
 	value, pinned, err := r.heap.store.Pin(pageArea.key(p.table.Storage, p.number.row(0)))
 	p.rows, p.patches, r.pinned, r.size = 0, p.patches[:0], pinned, len(value)
 	if value != nil {
-		if r.patches, err = r.heap.store.Get(patchKey(p.table.Storage, p.number)); err == nil {
+		if r.patches, err = r.heap.patchesOf(p.table.Storage, p.number); err == nil {
 			err = cmp.Or(p.decode(value), p.decodePatches(r.patches))
 		}
 	}

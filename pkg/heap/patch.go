@@ -142,12 +142,30 @@ func (e *Editor) patch() bool {
 		rows.Select(first.Rows, sel)
 	}
 	e.value = t.appendPage(e.value[:0], &vector.Encoder{Dictionaries: true}, first.Stamp, gaps, rows)
+	e.heap.patched.Store(t.Storage, true)
 	e.batch.Set(patchKey(t.Storage, e.page.number), vector.AppendBytes(append(e.patches, byte(first.Flags)), e.value))
 	e.batch.Set(historyKey(first.Stamp, first.row), appendEntry(e.value[:0], t.Storage, kind))
 	return true
 }
 
 func patchKey(id StorageID, number PageNumber) []byte { return patchArea.key(id, number.row(0)) }
+
+// patchesOf returns those of a page, whose latch is held.
+func (h *Heap) patchesOf(id StorageID, number PageNumber) ([]byte, error) {
+	may, known := h.patched.Load(id)
+	if !known {
+		c, err := h.store.NewCursor(patchArea.all(id))
+		if err != nil {
+			return nil, err
+		}
+		defer c.Close()
+		may, _ = h.patched.LoadOrStore(id, c.Seek(patchArea.prefix(id)) || c.Err() != nil)
+	}
+	if may == false {
+		return nil, nil
+	}
+	return h.store.Get(patchKey(id, number))
+}
 
 func (e *Editor) dropPatches() {
 	if len(e.page.patches) > 0 {
