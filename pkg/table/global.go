@@ -7,6 +7,8 @@ package table
 // NULL has no entry. Each segment also indexes its own rows, without a check.
 
 import (
+	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -60,8 +62,14 @@ func (x *Index) isChecked() bool { return x.Unique && x.Global == nil }
 // Withdraw deletes the entries of a global index that have the keys of some others,
 // whatever the snapshot. The caller has changed their rows, and so nobody else will.
 func (w *Writer) Withdraw(entries *vector.Batch) error {
-	ids := make([]int64, entries.Rows)
-	for row := range ids {
+	ids, err := w.settledHolders(entries)
+	if err != nil {
+		return err
+	}
+	for row, id := range ids {
+		if id != 0 {
+			continue
+		}
 		r, err := w.holder(entries, row, 0)
 		if err != nil {
 			return err
@@ -72,8 +80,45 @@ func (w *Writer) Withdraw(entries *vector.Batch) error {
 		ids[row] = int64(r.id)
 	}
 	slices.Sort(ids) // by page
-	_, err := w.Delete(ids, false, Locked)
+	_, err = w.Delete(ids, false, Locked)
 	return err
+}
+
+// settledHolders is holder for many keys of the first index, in one pass over it and one
+// over the pages. It gives zero for a key that nobody has, or that is in doubt.
+func (w *Writer) settledHolders(rows *vector.Batch) ([]int64, error) {
+	for row := range rows.Rows {
+		w.entries.add(w, 0, rows, row, heap.RowID(row))
+	}
+	list, err := w.takeEntries()
+	if err != nil {
+		return nil, err
+	}
+	cursor, err := index.NewCursor[heap.RowID](w.Store, lists.Map(list, func(e entry) store.Range { return e.key.Range() }), false)
+	if err != nil {
+		return nil, err
+	}
+	defer cursor.Close()
+	var candidates []rival
+	for key, id, ok := cursor.Next(); ok; key, id, ok = cursor.Next() {
+		for !bytes.Equal(list[0].key, key) {
+			list = list[1:]
+		}
+		candidates = append(candidates, rival{of: list[0], id: id})
+	}
+	slices.SortFunc(candidates, func(a, b rival) int { return cmp.Compare(a.id, b.id) })
+	defer w.Release()
+	ids := make([]int64, rows.Rows)
+	for _, c := range candidates {
+		r, err := w.judge(c.of, c.id)
+		if err != nil {
+			return nil, err
+		}
+		if r != nil && r.running == 0 {
+			ids[c.of.id] = int64(r.id)
+		}
+	}
+	return ids, cursor.Err()
 }
 
 // holder returns the row, if any, that has a key of the x-th index once all who
