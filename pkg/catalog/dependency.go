@@ -71,6 +71,9 @@ func (o *Object) Dependencies() []Dependency {
 		}
 		for _, c := range o.Table.Columns {
 			addPins(Address{OID: o.OID, Column: c.ID, Default: true}, c.Pins)
+			if c.Generated != nil {
+				addPins(Address{OID: o.OID, Column: c.ID}, c.Generated.Pins)
+			}
 		}
 		for _, c := range o.Table.Checks {
 			addPins(Address{OID: o.OID, Constraint: c.Name}, c.Pins)

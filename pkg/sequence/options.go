@@ -14,6 +14,7 @@ type Options struct {
 	Kind                                       types.Kind
 	Start, Restart, Increment, Min, Max, Cache *types.Value
 	Cycle                                      *bool
+	Unlogged                                   *bool
 }
 
 var limits = map[types.Kind]int64{types.Int2: math.MaxInt16, types.Int4: math.MaxInt32, types.Int8: math.MaxInt64}

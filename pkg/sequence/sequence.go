@@ -18,6 +18,8 @@ type Descriptor struct {
 	OID   types.OID
 	Name  string
 	Owner Owner
+	// Unlogged is only shown: every sequence is durable.
+	Unlogged bool `json:",omitempty" cbor:"-"`
 
 	// Storage is replaced whenever a field after it changes.
 	Storage                           heap.StorageID

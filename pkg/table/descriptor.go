@@ -22,6 +22,8 @@ type Descriptor struct {
 	Checks  []Check
 	// ForeignKeys are those of which it is the child. No segment needs them.
 	ForeignKeys []ForeignKey `json:",omitempty" cbor:"-"`
+	// Unlogged is only shown: every table is durable.
+	Unlogged bool `json:",omitempty" cbor:"-"`
 	// LastColumnID is the highest ever given, since old rows keep dropped columns.
 	LastColumnID heap.ColumnID
 	// RewrittenBy last copied the rows to new storage, where a snapshot that does
@@ -43,6 +45,8 @@ type Column struct {
 	DefaultOID types.OID
 	Identity   Identity
 	Comment    string
+	// Generated makes the value from the rest of the row. It has only Text and Pins.
+	Generated *Formula `json:",omitempty" cbor:"-"`
 	// Missing is the value in the rows that were written before the column was
 	// added, as vector.AppendValue writes it. If empty, that value is NULL.
 	Missing []byte
@@ -70,6 +74,8 @@ type Index struct {
 	Unique     bool
 	Constraint Constraint
 	Where      *Formula `json:",omitempty"` // of a partial index
+	// Method is empty for btree. It is only shown: every index is a B-tree.
+	Method string `json:",omitempty" cbor:"-"`
 	// Global is set if rows that agree in a unique key can be on different segments.
 	Global *Global `json:",omitempty"`
 
@@ -82,6 +88,7 @@ type IndexColumn struct {
 	Formula    *Formula `json:",omitempty"`
 	Descending bool
 	NullsFirst bool
+	Class      string `json:",omitempty" cbor:"-"` // the operator class, which is only shown
 }
 
 // Constraint says whether an index was declared as a constraint, whose name it has.

@@ -61,6 +61,10 @@ func (x *Index) ChangeFormulas(change func(*Formula)) {
 	}
 }
 
+// IsHollow reports whether an index is only a definition. To keep rows out, it always has
+// a Where whose Code is false. The Text of that is empty if no predicate was declared.
+func (x *Index) IsHollow() bool { return x.Method == "gin" }
+
 // IsPlain reports whether an index has all rows, by columns as they are.
 func (x *Index) IsPlain() bool {
 	return x.Where == nil && !slices.ContainsFunc(x.Key, func(k IndexColumn) bool { return k.Formula != nil })

@@ -49,8 +49,9 @@ var subcommands = map[pg.AlterTableType]subcommand{
 	pg.AlterTableType_AT_AlterConstraint:    {finishing, lock.AccessExclusive, (*editor).alterConstraint},
 	pg.AlterTableType_AT_SetRelOptions:      {finishing, lock.ShareUpdateExclusive, (*editor).setHints},
 	pg.AlterTableType_AT_ResetRelOptions:    {finishing, lock.ShareUpdateExclusive, doNothing},
-	// Every table is logged. Package parse also puts this in place of SET DISTRIBUTED.
-	pg.AlterTableType_AT_SetLogged: {finishing, lock.AccessExclusive, doNothing},
+	pg.AlterTableType_AT_DropExpression:     {dropping, lock.AccessExclusive, onColumn((*editor).dropGeneration)},
+	pg.AlterTableType_AT_SetLogged:          {finishing, lock.AccessExclusive, (*editor).setPersistence},
+	pg.AlterTableType_AT_SetUnLogged:        {finishing, lock.AccessExclusive, (*editor).setPersistence},
 }
 
 func passOf(n *pg.AlterTableCmd) pass {

@@ -48,7 +48,9 @@ func (e *editor) addColumn(n *pg.AlterTableCmd) error {
 func DropColumns(ids []heap.ColumnID) Edit {
 	return new(binder).edit(func(e *editor) (err error) {
 		for i := 0; i < len(ids) && err == nil; i++ {
-			err = e.dropColumn(&pg.AlterTableCmd{Name: e.t.Columns[e.t.Position(ids[i])].Name, Behavior: pg.DropBehavior_DROP_CASCADE})
+			if at := e.t.Position(ids[i]); at >= 0 { // a generated one may have gone with another
+				err = e.dropColumn(&pg.AlterTableCmd{Name: e.t.Columns[at].Name, Behavior: pg.DropBehavior_DROP_CASCADE})
+			}
 		}
 		return err
 	})
@@ -63,6 +65,10 @@ func (e *editor) dropColumn(n *pg.AlterTableCmd) error {
 		}
 		return e.unless(n.MissingOk, e.columnError(pgerror.UndefinedColumn, n.Name, "does not exist"))
 	}
+	if err := e.dropGeneratedFrom(t.Columns[dropped], n.Behavior); err != nil {
+		return err
+	}
+	dropped = columnIndex(t, n.Name)
 	e.cascade = e.cascade || n.Behavior == pg.DropBehavior_DROP_CASCADE
 	t.Checks = slices.DeleteFunc(t.Checks, func(c table.Check) bool { return slices.Contains(c.Columns(), t.Columns[dropped].ID) })
 	t.ForeignKeys = slices.DeleteFunc(t.ForeignKeys, func(k table.ForeignKey) bool { return slices.Contains(k.Columns, t.Columns[dropped].ID) })
@@ -120,6 +126,13 @@ func (e *editor) alterDefault(c *table.Column, n *pg.AlterTableCmd) error {
 		err := e.columnError(pgerror.SyntaxError, c.Name, "is an identity column")
 		if n.Def == nil {
 			err = err.WithHint("Use ALTER TABLE ... ALTER COLUMN ... DROP IDENTITY instead.")
+		}
+		return err
+	}
+	if c.Generated != nil {
+		err := e.columnError(pgerror.SyntaxError, c.Name, "is a generated column")
+		if n.Def == nil {
+			err = err.WithHint("Use ALTER TABLE ... ALTER COLUMN ... DROP EXPRESSION instead.")
 		}
 		return err
 	}

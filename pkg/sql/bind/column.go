@@ -121,6 +121,11 @@ func (e *editor) constrain(c *table.Column, n *pg.ColumnDef, isSerial bool) (lat
 				return nil, conflict(k.Location, "multiple identity specifications")
 			}
 			c.NotNull, err = true, e.addIdentity(c, k)
+		case pg.ConstrType_CONSTR_GENERATED:
+			if c.Generated != nil {
+				return nil, conflict(k.Location, "multiple generation clauses specified")
+			}
+			c.Generated, later = &table.Formula{}, append(later, constraint{Constraint: k, column: c.Name})
 		case pg.ConstrType_CONSTR_ATTR_DEFERRABLE, pg.ConstrType_CONSTR_ATTR_NOT_DEFERRABLE, pg.ConstrType_CONSTR_ATTR_DEFERRED, pg.ConstrType_CONSTR_ATTR_IMMEDIATE:
 			err = checkTiming(k, items[:i])
 		default:
@@ -134,6 +139,10 @@ func (e *editor) constrain(c *table.Column, n *pg.ColumnDef, isSerial bool) (lat
 			return nil, conflict(offset, "conflicting NULL/NOT NULL declarations")
 		case sawDefault && c.Identity != table.NoIdentity:
 			return nil, conflict(offset, "both default and identity specified")
+		case sawDefault && c.Generated != nil:
+			return nil, conflict(offset, "both default and generation expression specified")
+		case c.Identity != table.NoIdentity && c.Generated != nil:
+			return nil, conflict(offset, "both identity and generation expression specified")
 		}
 	}
 	return later, nil

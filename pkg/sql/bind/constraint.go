@@ -13,10 +13,6 @@ import (
 	"drupe/pkg/table"
 )
 
-var refusedConstraints = map[pg.ConstrType]string{
-	pg.ConstrType_CONSTR_GENERATED: "a generated column", pg.ConstrType_CONSTR_EXCLUSION: "EXCLUDE",
-}
-
 // addConstraints adds the constraints of a CREATE TABLE or of one subcommand.
 // Keys that repeat each other get one index, and the primary key's comes first.
 func (e *editor) addConstraints(list []constraint) error {
@@ -30,8 +26,12 @@ func (e *editor) addConstraints(list []constraint) error {
 			e.references = append(e.references, c)
 		case pg.ConstrType_CONSTR_PRIMARY, pg.ConstrType_CONSTR_UNIQUE:
 			keys, err = e.appendKey(keys, c)
+		case pg.ConstrType_CONSTR_GENERATED:
+			err = e.addGeneration(c)
+		case pg.ConstrType_CONSTR_EXCLUSION:
+			err = unsupported(c.Location, "EXCLUDE")
 		default:
-			err = unsupported(c.Location, "%s", cmp.Or(refusedConstraints[c.Contype], "this kind of constraint"))
+			err = unsupported(c.Location, "this kind of constraint")
 		}
 		if err != nil {
 			return err
@@ -64,9 +64,11 @@ func (e *editor) appendKey(keys []table.Index, c constraint) ([]table.Index, err
 	if err := cmp.Or(checkIndexStorage(c.Indexspace, c.Options, len(c.Keys)), refuse(
 		feature{c.Deferrable || c.Initdeferred || c.deferrable, "a DEFERRABLE unique key", c.Location},
 		feature{c.NullsNotDistinct, "NULLS NOT DISTINCT", c.Location},
-		feature{c.Indexname != "", "USING INDEX", c.Location},
 	)); err != nil {
 		return nil, err
+	}
+	if c.Indexname != "" {
+		return keys, e.adoptIndex(c, x.Constraint)
 	}
 	for _, name := range words(c.Including) {
 		if columnIndex(e.t, name) < 0 {

@@ -57,7 +57,7 @@ func (b *binder) copyTable(n *pg.CopyStmt) (Statement, error) {
 		return nil, report
 	}
 	t := b.catalog.Table(o)
-	positions, err := columnList(t, n.Attlist)
+	positions, err := copiedColumns(t, n.Attlist)
 	if err != nil {
 		return nil, err
 	}
@@ -81,13 +81,17 @@ func (b *binder) copyFrom(n *pg.CopyStmt, t *table.Descriptor, positions []int) 
 	}
 	data := &logical.CopyData{Columns: lists.Map(positions, func(i int) logical.Column { return b.vars.New(t.Columns[i].Type) })}
 	d := &destination{binder: b, target: &target{table: t}, columns: positions, overriding: pg.OverridingKind_OVERRIDING_SYSTEM_VALUE}
-	insert, err := d.insertFrom(data, exprsOf(data.Columns))
+	row, err := d.tableRow(exprsOf(data.Columns))
+	if err != nil {
+		return nil, err
+	}
+	insert, err := d.newInsert(data, row)
 	if err != nil {
 		return nil, err
 	}
 	st := &CopyFrom{Table: t, Columns: positions, Options: options}
 	if n.WhereClause != nil {
-		if st.Where, err = b.copyCondition(n.WhereClause, t, positions, insert.Row); err != nil {
+		if st.Where, err = b.copyCondition(n.WhereClause, t, positions, row); err != nil {
 			return nil, err
 		}
 	}
@@ -109,6 +113,10 @@ func (b *binder) copyCondition(n *pg.Node, t *table.Descriptor, positions []int,
 		}
 		if i := slices.Index(positions, e.Index); i >= 0 {
 			return expr.NewColumn(i, e.Type)
+		}
+		if c := t.Columns[e.Index]; isGenerated(c) {
+			err = pgerror.New(pgerror.InvalidColumnReference, "generated columns are not supported in %s", inCopy).
+				WithDetail(`Column "%s" is a generated column.`, c.Name)
 		}
 		if expr.VolatilityOf(row[e.Index]) == expr.Volatile { // it would be computed twice
 			err = unsupported(location(n), "a COPY condition on a volatile default")

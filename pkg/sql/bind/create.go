@@ -18,8 +18,14 @@ func createSchema(n *pg.CreateSchemaStmt) (*CreateSchema, error) {
 
 func (b *binder) newName(kind catalog.Kind, r *pg.RangeVar, ifNotExists bool) (NewName, error) {
 	name, err := b.nameOf(r)
-	n := NewName{name, r.Relpersistence == "t", ifNotExists, int(nowhere)}
-	return n, cmp.Or(refuse(feature{r.Relpersistence == "u", "an unlogged " + string(kind), r.Location}), err)
+	n := NewName{name, r.Relpersistence == "t", r.Relpersistence == "u", ifNotExists, int(nowhere)}
+	switch {
+	case n.Unlogged && kind == catalog.View:
+		return n, pgerror.New(pgerror.SyntaxError, "views cannot be unlogged because they do not have storage")
+	case n.Unlogged && name.Schema == catalog.TempSchemaAlias:
+		return n, errorAt(r.Location, pgerror.InvalidTableDefinition, "only temporary relations may be created in temporary schemas")
+	}
+	return n, err
 }
 
 var onCommit = map[pg.OnCommitAction]*catalog.OnCommit{

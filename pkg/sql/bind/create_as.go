@@ -78,7 +78,7 @@ const (
 	_
 	likeConstraints
 	likeDefaults
-	_
+	likeGenerated
 	likeIdentity
 	likeIndexes
 )
@@ -113,8 +113,14 @@ func (e *editor) like(n *pg.TableLikeClause) error {
 		}
 		e.inherited = &source.Policy
 	}
+	for i, c := range source.Columns {
+		if f := c.Generated; f != nil && n.Options&likeGenerated != 0 {
+			e.t.Columns[first+i].Generated = &table.Formula{Text: f.Text, Pins: e.likePins(f.Pins, source, first)}
+			err = cmp.Or(err, e.lockAll(0, f.Pins))
+		}
+	}
 	if n.Options&likeConstraints != 0 {
-		err = e.likeChecks(source, first, n.Options)
+		err = cmp.Or(err, e.likeChecks(source, first, n.Options))
 	}
 	if n.Options&likeIndexes != 0 {
 		err = cmp.Or(err, e.likeIndexes(source, first, n.Options))

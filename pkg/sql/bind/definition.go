@@ -38,8 +38,8 @@ func Keyword(k catalog.Kind) string { return strings.ToUpper(string(k)) }
 // NewName is the name that a CREATE gives.
 type NewName struct {
 	catalog.Name
-	Temporary, IfNotExists bool
-	Offset                 int
+	Temporary, Unlogged, IfNotExists bool
+	Offset                           int
 }
 
 // Target is what an ALTER names.
@@ -172,6 +172,8 @@ func (b *binder) definition(tree *pg.Node) (Statement, error) {
 	case *pg.Node_AlterTableStmt:
 		if kind := objectKinds[n.AlterTableStmt.Objtype]; kind == catalog.Table {
 			return b.alterTable(n.AlterTableStmt)
+		} else if kind == catalog.Sequence && setsPersistence(n.AlterTableStmt) {
+			return b.sequencePersistence(n.AlterTableStmt)
 		} else if kind != "" {
 			return nil, pgerror.Unsupported("this form of ALTER %s", Keyword(kind))
 		}

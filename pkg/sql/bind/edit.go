@@ -80,7 +80,7 @@ func (b *binder) edit(change func(*editor) error) Edit {
 		if err := e.addForeignKeys(); err != nil {
 			return nil, err
 		}
-		if err := e.settleFormulas(); err != nil {
+		if err := cmp.Or(e.settleFormulas(), e.fillGenerated()); err != nil {
 			return nil, err
 		}
 		if err := cmp.Or(checkIndexable(e.t), e.settlePolicy()); err != nil {

@@ -64,6 +64,9 @@ func (e *editor) addForeignKey(c constraint) (err error) {
 	if len(k.Columns) != len(k.ParentColumns) {
 		return pgerror.New(pgerror.InvalidForeignKey, "number of referencing and referenced columns for foreign key disagree")
 	}
+	if err := checkGeneratedActions(e.t, &k); err != nil {
+		return err
+	}
 	k.Parent = parent.OID
 	e.t.ForeignKeys = append(e.t.ForeignKeys, k)
 	_, err = e.link(&k, e.t, parent)
@@ -89,7 +92,9 @@ func (e *editor) lockParent(r *pg.RangeVar) (*table.Descriptor, error) {
 		return nil, name.Undefined()
 	case temporary && !e.catalog.IsTemporary(o):
 		return nil, pgerror.New(pgerror.InvalidTableDefinition, "constraints on temporary tables may reference only temporary tables")
-	case !temporary && e.catalog.IsTemporary(o):
+	case e.t.Unlogged && e.catalog.IsTemporary(o):
+		return nil, pgerror.New(pgerror.InvalidTableDefinition, "constraints on unlogged tables may reference only permanent or unlogged tables")
+	case !temporary && (e.catalog.IsTemporary(o) || o.Table.Unlogged && !e.t.Unlogged):
 		return nil, pgerror.New(pgerror.InvalidTableDefinition, "constraints on permanent tables may reference only permanent tables")
 	}
 	return e.catalog.Table(o), nil

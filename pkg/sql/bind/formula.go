@@ -87,6 +87,10 @@ func (e *editor) settleFormulas() (err error) {
 		if err != nil {
 			return err
 		}
+		if x.IsHollow() {
+			x.Where.Type = types.Bool.Type()
+			x.Where.Code = expr.Store(expr.NewConst(x.Where.Type, types.BoolValue(false)))
+		}
 		under := e.t.ColumnsUnder(x)
 		if !x.IsPlain() && slices.ContainsFunc(e.retyped, func(c table.Column) bool { return slices.Contains(under, e.t.Position(c.ID)) }) {
 			x.Storage, x.Global = 0, nil
@@ -103,6 +107,9 @@ func clauseOf(x *table.Index, f *table.Formula) string {
 }
 
 func (e *editor) settleFormula(f *table.Formula, clause string) error {
+	if f.Text == "" { // see IsHollow
+		return nil
+	}
 	bound, err := e.apart(f.Pins).stored(f.Text, "", asFormulaOf(e.t, "", clause))
 	if err != nil {
 		return err

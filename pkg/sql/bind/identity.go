@@ -21,6 +21,8 @@ func insertedValue(c table.Column, given *expr.Expr, overriding pg.OverridingKin
 	switch {
 	case given == nil || c.Identity != table.NoIdentity && overriding == pg.OverridingKind_OVERRIDING_USER_VALUE:
 		return nil, nil
+	case c.Generated != nil:
+		return nil, generatedAlways(c, `cannot insert a non-DEFAULT value into column "%s"`)
 	case c.Identity == table.IdentityAlways && overriding != pg.OverridingKind_OVERRIDING_SYSTEM_VALUE:
 		return nil, generatedAlways(c, `cannot insert a non-DEFAULT value into column "%s"`).
 			WithHint("Use OVERRIDING SYSTEM VALUE to override.")
@@ -37,8 +39,11 @@ func checkAssignable(c table.Column) error {
 }
 
 func generatedAlways(c table.Column, format string) *pgerror.Error {
-	return pgerror.New(pgerror.GeneratedAlways, format, c.Name).
-		WithDetail(`Column "%s" is an identity column defined as GENERATED ALWAYS.`, c.Name)
+	report := pgerror.New(pgerror.GeneratedAlways, format, c.Name)
+	if c.Generated != nil {
+		return report.WithDetail(`Column "%s" is a generated column.`, c.Name)
+	}
+	return report.WithDetail(`Column "%s" is an identity column defined as GENERATED ALWAYS.`, c.Name)
 }
 
 var identities = map[string]table.Identity{"a": table.IdentityAlways, "d": table.IdentityByDefault}
@@ -86,7 +91,7 @@ func (e *editor) makeIdentity(c *table.Column, n *pg.AlterTableCmd) error {
 		problem = "must be declared NOT NULL before identity can be added"
 	case c.Identity != table.NoIdentity:
 		problem = "is already an identity column"
-	case c.Default != "":
+	case c.Default != "" || c.Generated != nil:
 		problem = "already has a default value"
 	default:
 		return e.addIdentity(c, n.Def.GetConstraint())

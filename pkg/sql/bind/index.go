@@ -14,17 +14,11 @@ import (
 
 const maxIndexColumns = 32
 
-var missingIndexMethods = []string{"hash", "gist", "spgist", "gin", "brin", "bitmap"}
-
 func (b *binder) createIndex(n *pg.IndexStmt) (*CreateIndex, error) {
 	if err := cmp.Or(refuse(
 		feature{n.NullsNotDistinct, "NULLS NOT DISTINCT", nowhere},
-		feature{slices.Contains(missingIndexMethods, n.AccessMethod), "an index USING " + n.AccessMethod, nowhere},
-	), checkIndexStorage(n.TableSpace, n.Options, len(n.IndexParams))); err != nil {
+	), checkIndexMethod(n), checkIndexStorage(n.TableSpace, n.Options, len(n.IndexParams))); err != nil {
 		return nil, err
-	}
-	if n.AccessMethod != "btree" {
-		return nil, undefinedMethod(n.AccessMethod)
 	}
 	edit := b.edit(func(e *editor) (err error) {
 		x := table.Index{Name: n.Idxname, Unique: n.Unique}
@@ -34,7 +28,7 @@ func (b *binder) createIndex(n *pg.IndexStmt) (*CreateIndex, error) {
 			}
 		}
 		for _, item := range n.IndexParams {
-			k, err := e.indexColumn(item.GetIndexElem())
+			k, err := e.indexColumn(item.GetIndexElem(), n.AccessMethod)
 			if err != nil {
 				return err
 			}
@@ -45,6 +39,7 @@ func (b *binder) createIndex(n *pg.IndexStmt) (*CreateIndex, error) {
 				return err
 			}
 		}
+		e.setMethod(&x, n.AccessMethod)
 		e.t.Indexes = append(e.t.Indexes, x)
 		return nil
 	})
@@ -72,7 +67,7 @@ var patternClasses = map[string][]types.Kind{
 	"bpchar_pattern_ops": {types.Bpchar},
 }
 
-func (e *editor) indexColumn(n *pg.IndexElem) (k table.IndexColumn, err error) {
+func (e *editor) indexColumn(n *pg.IndexElem, method string) (k table.IndexColumn, err error) {
 	k = table.IndexColumn{Column: columnIndex(e.t, n.Name), Descending: n.Ordering == pg.SortByDir_SORTBY_DESC}
 	k.NullsFirst = n.NullsOrdering == pg.SortByNulls_SORTBY_NULLS_FIRST ||
 		n.NullsOrdering == pg.SortByNulls_SORTBY_NULLS_DEFAULT && k.Descending
@@ -87,6 +82,8 @@ func (e *editor) indexColumn(n *pg.IndexElem) (k table.IndexColumn, err error) {
 		return k, pgerror.New(pgerror.UndefinedColumn, `column "%s" does not exist`, n.Name)
 	}
 	switch kind := e.t.KeyColumn(k).Type.Kind; {
+	case method == "gin" && kind == types.JSONB && len(n.Opclass) > 0 && lastWord(n.Opclass) == "jsonb_path_ops":
+		k.Class = lastWord(n.Opclass)
 	case len(n.Opclass) > 0 && (n.Opclassopts != nil || !slices.Contains(patternClasses[lastWord(n.Opclass)], kind)):
 		return k, pgerror.Unsupported(`operator class "%s"`, lastWord(n.Opclass))
 	case len(n.Collation) > 0:
@@ -101,9 +98,8 @@ func checkIndexable(t *table.Descriptor) error {
 		for i, k := range x.Key {
 			if column := t.KeyColumn(k).Type; column.Kind.Element() == types.Record || column.Kind == types.Void {
 				return pgerror.New(pgerror.InvalidTableDefinition, `column "%s" has pseudo-type %s`, t.KeyLabels(&x)[i], column.Kind)
-			} else if !column.HasOrder() {
-				return pgerror.New(pgerror.UndefinedObject, `data type %s has no default operator class for access method "btree"`, column.Kind).
-					WithHint("You must specify an operator class for the index or define a default operator class for the data type.")
+			} else if err := checkOperatorClass(column, x.Method); err != nil {
+				return err
 			}
 		}
 	}

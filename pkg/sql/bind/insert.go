@@ -85,6 +85,13 @@ func (d *destination) insertFrom(input logical.Relation, values []*expr.Expr) (*
 }
 
 func (d *destination) newInsert(input logical.Relation, row []*expr.Expr) (*logical.Insert, error) {
+	if slices.ContainsFunc(d.table.Columns, isGenerated) {
+		given := &logical.Compute{Input: input, Columns: d.newColumns(d.table.Types()), Exprs: row}
+		input, row = given, exprsOf(given.Columns)
+		if err := d.generate(d.table, row, func(int, *expr.Expr) bool { return true }); err != nil {
+			return nil, err
+		}
+	}
 	checks, err := d.checks(d.table)
 	if err != nil {
 		return nil, err

@@ -204,6 +204,9 @@ func (k *Keeper) Act(event logical.Event, keys Keys) (q *logical.Query, err erro
 			m.Set[position], err = k.b.assign(c, given[len(k.own)+i], "expression")
 		}
 	}
+	if err == nil && m.Set != nil {
+		err = k.b.regenerate(k.Child, m.Set, k.child.Columns)
+	}
 	if err == nil {
 		m.Links, err = k.b.links(k.Child)
 	}

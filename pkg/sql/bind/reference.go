@@ -171,6 +171,10 @@ func (s *scope) fieldsOf(r *relation, offset int32) []field {
 
 // wholeRow returns a row of one of the level's relations as a value.
 func (s *scope) wholeRow(r *relation, offset int32) (*expr.Expr, error) {
+	if s.barsAggregates == inGeneration {
+		return nil, errorAt(offset, pgerror.InvalidObjectDefinition, "cannot use whole-row variable in column generation expression").
+			WithDetail("This would cause the generated column to depend on its own value.")
+	}
 	if s.barsAggregates == inCheck {
 		return nil, unsupported(offset, "a whole-row reference in a CHECK")
 	}

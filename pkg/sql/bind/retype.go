@@ -24,6 +24,9 @@ func (e *editor) retype(c *table.Column, n *pg.AlterTableCmd) (err error) {
 	if err := e.checkColumnType(*c, definition); err != nil {
 		return err
 	}
+	if err := e.checkRetypable(*c, definition.RawDefault); err != nil {
+		return err
+	}
 	old := expr.NewColumn(e.old.Position(c.ID), from)
 	if e.values[c.ID], err = e.conversion(*c, old, definition.RawDefault); err != nil {
 		return err

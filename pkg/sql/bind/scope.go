@@ -248,7 +248,7 @@ func (r *relation) rename(alias *pg.Alias) error {
 
 // definitionBars are the constructs that are bound apart from any query.
 var definitionBars = []string{
-	inDefault, inCheck, inCopy, inIndexKey, inIndexPredicate, "transform expressions", "EXECUTE parameters",
+	inDefault, inGeneration, inCheck, inCopy, inIndexKey, inIndexPredicate, "transform expressions", "EXECUTE parameters",
 }
 
 // refuseSubquery reports a subquery that stands in a definition.

@@ -41,6 +41,8 @@ func (b *binder) sequenceOptions(list []*pg.Node, own ...string) (o SequenceOpti
 			*numbers[name], err = optionNumber(option)
 		case name == "cycle":
 			o.Cycle = new(option.Arg.GetBoolean().Boolval)
+		case name == "logged" || name == "unlogged":
+			o.Unlogged = new(name == "unlogged")
 		case name == "as":
 			o.Kind, err = b.sequenceKind(option.Arg.GetTypeName())
 		case name == "owned_by":

@@ -25,7 +25,9 @@ func isTableHint(name string) bool {
 	return slices.Contains(tableHints, name) || strings.HasPrefix(name, "autovacuum_")
 }
 
-func isIndexHint(name string) bool { return name == "deduplicate_items" }
+func isIndexHint(name string) bool {
+	return slices.Contains([]string{"deduplicate_items", "fastupdate", "gin_pending_list_limit", "pages_per_range", "autosummarize"}, name)
+}
 
 func checkStorage(method, tablespace string, options []*pg.Node) error {
 	if !slices.Contains(accessMethods, method) {

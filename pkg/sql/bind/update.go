@@ -114,6 +114,8 @@ func (s *scope) assignments(t *target, old []logical.Column, items []*pg.Node) (
 		switch c, target := t.table.Columns[column], item.GetResTarget(); {
 		case row[column] != nil && (!inParts[column] || len(target.Indirection) == 0):
 			err = pgerror.New(pgerror.SyntaxError, `multiple assignments to same column "%s"`, c.Name)
+		case c.Generated != nil && given.values[i] != nil:
+			err = generatedAlways(c, `column "%s" can only be updated to DEFAULT`)
 		case len(target.Indirection) > 0:
 			inParts[column] = true
 			row[column], err = s.scalar("UPDATE").assignedPart(c, cmp.Or(row[column], old[column].Expr()), target, given.values[i], given.nodes[i])
@@ -129,7 +131,7 @@ func (s *scope) assignments(t *target, old []logical.Column, items []*pg.Node) (
 	for i := range row {
 		row[i] = cmp.Or(row[i], old[i].Expr())
 	}
-	return row, nil
+	return row, s.regenerate(t.table, row, old)
 }
 
 // assigned casts a value for a column. Nil stands for DEFAULT.

@@ -21,7 +21,7 @@ func (e Env) createSequence(s *bind.CreateSequence) error {
 	if o == nil {
 		return err
 	}
-	o.Sequence = &sequence.Descriptor{OID: o.OID, Name: o.Name}
+	o.Sequence = &sequence.Descriptor{OID: o.OID, Name: o.Name, Unlogged: s.Unlogged}
 	return e.redefine(o, s.SequenceOptions)
 }
 
@@ -82,6 +82,9 @@ func (e Env) configure(o *catalog.Object, options sequence.Options) error {
 		return err
 	}
 	d := *o.Sequence
+	if options.Unlogged != nil {
+		d.Unlogged = *options.Unlogged
+	}
 	if d.Storage == 0 || options != (sequence.Options{}) {
 		d.Initial, d.Storage = e.Catalog.Counters.Position(&d), e.Catalog.NewStorage()
 		if err := d.Configure(options); err != nil {
@@ -102,6 +105,18 @@ func (e Env) lockOwned(owner types.OID) (owned []*catalog.Object, err error) {
 		}
 	}
 	return owned, nil
+}
+
+// spreadPersistence has a table's sequences follow its SET LOGGED or SET UNLOGGED.
+func (e Env) spreadPersistence(old, t *table.Descriptor) error {
+	if old.Unlogged == t.Unlogged {
+		return nil
+	}
+	owned, err := e.lockOwned(t.OID)
+	for i := 0; err == nil && i < len(owned); i++ {
+		err = e.configure(owned[i], sequence.Options{Unlogged: &t.Unlogged})
+	}
+	return err
 }
 
 // columnSequences is the bind.Sequences of a table in a schema.
@@ -128,7 +143,7 @@ func (s columnSequences) Create(t *table.Descriptor, owner table.Column, name ca
 		return 0, err
 	}
 	o.Sequence = &sequence.Descriptor{
-		OID: o.OID, Name: o.Name,
+		OID: o.OID, Name: o.Name, Unlogged: t.Unlogged,
 		Owner: sequence.Owner{Table: t.OID, Column: owner.ID, Identity: owner.Identity != table.NoIdentity},
 	}
 	return o.OID, e.configure(o, options)

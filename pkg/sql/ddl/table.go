@@ -28,7 +28,7 @@ func (e Env) createTable(s *bind.CreateTable) error {
 	case s.OnCommit != nil:
 		o.OnCommit = *s.OnCommit
 	}
-	o.Table = &table.Descriptor{OID: o.OID, Name: o.Name, Storage: e.Catalog.NewStorage()}
+	o.Table = &table.Descriptor{OID: o.OID, Name: o.Name, Storage: e.Catalog.NewStorage(), Unlogged: s.Unlogged}
 	edited, err := e.edit(o, s.Edit)
 	if err != nil {
 		return err
@@ -111,7 +111,7 @@ func (e Env) edit(o *catalog.Object, edit bind.Edit) (*bind.Edited, error) {
 		}
 	}
 	for i, c := range t.Columns {
-		if c.DefaultOID == 0 && c.Default != "" {
+		if c.DefaultOID == 0 && (c.Default != "" || c.Generated != nil) {
 			t.Columns[i].DefaultOID = e.Catalog.NewOID()
 		}
 	}
@@ -165,6 +165,9 @@ func (e Env) alter(o *catalog.Object, edit bind.Edit) error {
 		}
 	}
 	if err := e.put(o.WithTable(t)); err != nil {
+		return err
+	}
+	if err := e.spreadPersistence(old, t); err != nil {
 		return err
 	}
 	if err := e.dropLost(o, edited); err != nil {

@@ -82,6 +82,11 @@ func (c copier) object(o catalog.Object) *catalog.Object {
 func (c copier) table(t *table.Descriptor) *table.Descriptor {
 	t = t.Clone()
 	t.OID, t.Columns, t.RewrittenBy = c.oid(t.OID), c.columns(t.Columns), 0
+	for i, column := range t.Columns {
+		if f := column.Generated; f != nil {
+			t.Columns[i].Generated = &table.Formula{Text: f.Text, Pins: c.pins(f.Pins)}
+		}
+	}
 	for i, x := range t.Indexes {
 		t.Indexes[i].OID = c.oid(x.OID)
 		t.Indexes[i].ChangeFormulas(func(f *table.Formula) { f.Pins, f.Type = c.pins(f.Pins), c.typeOf(f.Type) })

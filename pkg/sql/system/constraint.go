@@ -14,6 +14,8 @@ func indexOf(o *catalog.Object) *table.Index {
 	return &o.Table.Indexes[slices.IndexFunc(o.Table.Indexes, func(x table.Index) bool { return x.OID == o.OID })]
 }
 
+func methodOf(x *table.Index) string { return choose(x.Method == "", "btree", x.Method) }
+
 // keyOf gives zero for an expression.
 func keyOf(t *table.Descriptor, x *table.Index) []heap.ColumnID {
 	ids := make([]heap.ColumnID, len(x.Key))
@@ -44,7 +46,7 @@ func (s *Source) indexes(add func(index)) {
 		if slices.Contains(row.IndKey, 0) {
 			row.IndExprs = new(expressionHandle(s.listing.Get(t.OID), o.OID))
 		}
-		if x.Where != nil {
+		if x.Where != nil && x.Where.Text != "" {
 			row.IndPred = new(expressionHandle(o, o.OID))
 		}
 		for _, k := range x.Key {

@@ -44,6 +44,9 @@ func (s *Source) Expression(handle string, pretty bool) (string, error) {
 		return s.formulasText(t, indexOf(x), x.OID == relation, pretty)
 	}
 	for _, c := range t.Columns {
+		if c.DefaultOID == part && c.Generated != nil {
+			return s.printer(pretty).Generation(t, c)
+		}
 		if c.DefaultOID == part && hasDefault(c) {
 			return s.printer(pretty).Default(c)
 		}
@@ -99,7 +102,7 @@ func columnList(t *table.Descriptor, ids []heap.ColumnID) string {
 func (s *Source) formulasText(t *table.Descriptor, x *table.Index, predicate, pretty bool) (string, error) {
 	var texts []string
 	for _, f := range x.Formulas() {
-		if (f == x.Where) != predicate {
+		if (f == x.Where) != predicate || f.Text == "" {
 			continue
 		}
 		text, err := s.printer(pretty).Formula(t, f)
@@ -119,14 +122,14 @@ func (s *Source) indexText(o *catalog.Object, pretty bool) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if items[i] = text + choose(k.Descending, " DESC", ""); k.NullsFirst != k.Descending {
+		if items[i] = text + choose(k.Class == "", "", " "+k.Class) + choose(k.Descending, " DESC", ""); k.NullsFirst != k.Descending {
 			items[i] += choose(k.NullsFirst, " NULLS FIRST", " NULLS LAST")
 		}
 	}
 	predicate, err := s.formulasText(t, x, true, pretty)
 	owner := &catalog.Object{Kind: catalog.Table, OID: t.OID, Parent: o.Parent, Name: t.Name}
-	return fmt.Sprintf("CREATE %sINDEX %s ON %s USING btree (%s)%s", choose(x.Unique, "UNIQUE ", ""), parse.QuoteName(o.Name),
-		choose(pretty, s.Names.ShortName(owner), s.Names.FullName(owner)).Quoted(), strings.Join(items, ", "),
+	return fmt.Sprintf("CREATE %sINDEX %s ON %s USING %s (%s)%s", choose(x.Unique, "UNIQUE ", ""), parse.QuoteName(o.Name),
+		choose(pretty, s.Names.ShortName(owner), s.Names.FullName(owner)).Quoted(), methodOf(x), strings.Join(items, ", "),
 		choose(predicate == "", "", " WHERE "+predicate)), err
 }
 

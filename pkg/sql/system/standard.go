@@ -97,7 +97,8 @@ type standardColumn struct {
 	ColumnName, DataType, UDTCatalog, UDTSchema, UDTName               string
 	OrdinalPosition                                                    heap.ColumnID
 	DTDIdentifier                                                      int
-	ColumnDefault, IdentityGeneration                                  *string
+	IsGenerated                                                        string
+	ColumnDefault, IdentityGeneration, GenerationExpression            *string
 	IdentityStart, IdentityIncrement, IdentityMaximum, IdentityMinimum *int64
 	IsNullable, IsIdentity, IdentityCycle, IsUpdatable                 bool
 }
@@ -145,7 +146,9 @@ func (s *Source) standardColumns(add func(standardColumn)) {
 			if c.Type.Kind.AsArray().IsArray() {
 				row.DataType = "ARRAY"
 			}
-			if hasDefault(c) {
+			if row.IsGenerated = choose(c.Generated != nil, "ALWAYS", "NEVER"); c.Generated != nil {
+				row.GenerationExpression = s.text(s.Expression(expressionHandle(o, c.DefaultOID), false))
+			} else if hasDefault(c) {
 				row.ColumnDefault = s.text(s.Expression(expressionHandle(o, c.DefaultOID), false))
 			} else if c.Identity != table.NoIdentity {
 				d := s.listing.Get(c.Pins[0].OID).Sequence

@@ -1,6 +1,9 @@
 package system
 
 import (
+	"maps"
+	"slices"
+
 	"strings"
 
 	"drupe/pkg/catalog"
@@ -163,8 +166,12 @@ type accessMethod struct {
 
 func (*Source) accessMethods(add func(accessMethod)) {
 	add(accessMethod{heapMethod, "heap", 't'})
-	add(accessMethod{btreeMethod, "btree", 'i'})
+	for _, name := range slices.Sorted(maps.Keys(indexMethods)) {
+		add(accessMethod{indexMethods[name], name, 'i'})
+	}
 }
+
+var indexMethods = map[string]types.OID{"btree": btreeMethod, "hash": 405, "gin": 2742, "brin": 3580}
 
 type collation struct {
 	OID                    types.OID
