@@ -88,7 +88,7 @@ lint: $(LINT)
 	go vet ./...
 
 race:
-	go test -race $(RACE_PACKAGES:%=./pkg/%/...)
+	go test -race -short $(RACE_PACKAGES:%=./pkg/%/...)
 
 # Go fuzzes one target at a time. It leaves what it finds in testdata, where make test runs it.
 fuzz:

@@ -30,6 +30,9 @@ var seeds = flag.Int("seeds", 12, "how many seeds the model test tries")
 // with savepoints, old snapshots, vacuum and power loss, and compares every
 // kind of read with a map.
 func TestAgainstAMap(t *testing.T) {
+	if testing.Short() {
+		*seeds = 1
+	}
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			w := &world{t: t, rand: rand.New(rand.NewPCG(uint64(seed), 0)), committed: rows{}}

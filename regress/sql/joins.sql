@@ -53,3 +53,7 @@ SELECT name FROM customers WHERE id = ANY ('{5,NULL,1,1}'::int[]) ORDER BY id LI
 SELECT count(*) FROM customers WHERE id = ANY ('{}'::int[]) OR id = ANY (NULL::int[]);
 SELECT count(*) FILTER (WHERE id = 2.0), count(*) FILTER (WHERE id < 2.5), count(*) FILTER (WHERE 1e30 > id) FROM customers;
 SELECT d < timestamp '2024-01-02', d < timestamp '2024-01-02 00:01', d = timestamp '2024-01-02' FROM (VALUES (date '2024-01-02')) v (d);
+
+-- What a constant settles is not evaluated.
+SELECT id / 0 + NULL, id / 0 > 0 AND false, id / 0 > 0 OR true FROM customers WHERE id = 1;
+SELECT id FROM customers WHERE NOT (id / 0 > 0 OR NULL) OR id / 0 NOT BETWEEN NULL AND NULL OR id = 2;

@@ -108,6 +108,9 @@ func Fold(e *Expr) *Expr {
 		return e
 	}
 	e = mapArgs(e, Fold)
+	if value, ok := foregone(e); ok {
+		return NewConst(e.Type, value)
+	}
 	if ownVolatility(e) != Immutable || slices.ContainsFunc(e.Args, func(arg *Expr) bool { return arg.Op != Const }) {
 		return e
 	}
@@ -116,6 +119,45 @@ func Fold(e *Expr) *Expr {
 		return e
 	}
 	return NewConst(e.Type, value)
+}
+
+// foregone returns e's value if one constant argument settles it. As in PostgreSQL,
+// the others then cannot fail.
+func foregone(e *Expr) (types.Value, bool) {
+	for i, arg := range e.Args {
+		switch {
+		case arg.Op != Const:
+		case arg.Value.Null:
+			if IsStrict(e) || e.Op == In && i == 0 {
+				return types.Null, true
+			}
+		case e.Op == And && arg.Value.Int == 0, e.Op == Or && arg.Value.Int != 0:
+			return arg.Value, true
+		}
+	}
+	return types.Null, false
+}
+
+// AsCondition simplifies e, which may be nil, for a reader that asks only whether it is true.
+func AsCondition(e *Expr) *Expr {
+	var settle func(e *Expr, unknownIs bool) *Expr
+	settle = func(e *Expr, unknownIs bool) *Expr {
+		switch {
+		case e.Op == Const && e.Value.Null:
+			return NewBool(unknownIs)
+		case e.Op == And || e.Op == Or || e.Op == Not:
+			return mapArgs(e, func(arg *Expr) *Expr { return settle(arg, unknownIs != (e.Op == Not)) })
+		default:
+			return e
+		}
+	}
+	if e == nil {
+		return nil
+	}
+	if settled := settle(e, false); settled != e {
+		return Fold(settled)
+	}
+	return e
 }
 
 // noEnv serves immutable functions, which read nothing from it.

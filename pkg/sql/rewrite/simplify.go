@@ -54,7 +54,7 @@ func unsorted(rel logical.Relation) logical.Relation {
 // conjuncts is expr.Conjuncts, with what all arms of an OR have in common taken out.
 func conjuncts(e *expr.Expr) (list []*expr.Expr) {
 	const maxCommon = 64 // each is looked for in every arm
-	for _, c := range expr.Conjuncts(e) {
+	for _, c := range expr.Conjuncts(expr.AsCondition(e)) {
 		if c.Op != expr.Or || expr.IsVolatile(c) {
 			list = append(list, c)
 			continue
