@@ -104,7 +104,7 @@ func RunNode(flags *pflag.FlagSet, about string, args []string, run func(node.Co
 	defer runtime.KeepAlive(ballast)
 	// Queries mostly hold far less than the budget. This keeps their garbage within it too.
 	if budget := config.Settings.MemoryBytes; os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(budget - budget/8 + int64(len(ballast)))
+		debug.SetMemoryLimit(budget/2 + int64(len(ballast)))
 	}
 	return run(config)
 }
