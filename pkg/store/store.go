@@ -98,7 +98,7 @@ func (c Config) open(options *pebble.Options) (*Store, error) {
 func (c Config) options() *pebble.Options {
 	memTableBytes := min(maxMemTableBytes, max(minMemTableBytes, c.CacheBytes/8))
 	o := &pebble.Options{
-		FS:                          haltingFS{zeroingFS{c.FS}, c.Halt},
+		FS:                          haltingFS{zeroingFS{markingFS{c.FS}}, c.Halt},
 		FormatMajorVersion:          pebble.FormatValueSeparation,
 		CacheSize:                   c.CacheBytes + 2*memTableBytes, // memtables are charged to it
 		MemTableSize:                uint64(memTableBytes),
